@@ -1,0 +1,70 @@
+"""A source made ready to learn from: read, rid of copies, split, and large enough."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import pandas as pd
+
+from reviewkit.data.copies import copies
+from reviewkit.data.datasets import DEFAULT, clothing_split
+from reviewkit.data.errors import DataError
+from reviewkit.data.sources import read
+from reviewkit.data.split import SHARES, Split, split
+from reviewkit.data.table import Reading
+
+SEED = 0
+FEWEST_REVIEWS = 100
+FEWEST_ON_A_SIDE = 10
+MOST_RATINGS = 21  # 0 to 10 in halves
+
+
+@dataclass(frozen=True)
+class Corpus:
+    """`reading.reviews` has the copies in; `reviews` has them out, and a `split` column."""
+
+    reading: Reading
+    reviews: pd.DataFrame
+    split: Split
+
+
+def prepare(source: str | Path) -> Corpus:
+    """The source's reviews, each once and with its side, or a `DataError` that says why not."""
+    reading = read(source)
+    check_size(reading.reviews, reading.name)
+    reviews = reading.reviews[~copies(reading.reviews)]
+    check_size(reviews, f"Without its copies, {reading.name}")
+    if source == DEFAULT:
+        dealt = split(reviews.assign(split=clothing_split(reviews["product"])), SEED)
+        dealt = replace(dealt, method="by product, from a fixed list")
+    else:
+        dealt = split(reviews, SEED)
+    reviews = reviews.assign(split=dealt.sides)
+    check_sides(reviews)
+    return Corpus(reading, reviews, dealt)
+
+
+def check_size(reviews: pd.DataFrame, name: str) -> None:
+    if len(reviews) < FEWEST_REVIEWS:
+        raise DataError(
+            f"{name} has {len(reviews)} reviews with a text and a rating. "
+            f"The study needs at least {FEWEST_REVIEWS}."
+        )
+    ratings = reviews["rating"].nunique()
+    if ratings == 1:
+        raise DataError(f"{name} has one rating only, so there is nothing to predict.")
+    if ratings > MOST_RATINGS:
+        raise DataError(
+            f"{name} has {ratings:,} different ratings, and the limit is {MOST_RATINGS}. "
+            "Round them to a coarser scale."
+        )
+
+
+def check_sides(reviews: pd.DataFrame) -> None:
+    for side in SHARES:
+        if (count := (reviews["split"] == side).sum()) < FEWEST_ON_A_SIDE:
+            raise DataError(
+                f"The split has {count} {side} reviews and needs at least {FEWEST_ON_A_SIDE}. "
+                "Remove the split column to have the reviews split for you."
+            )
+    if reviews.loc[reviews["split"] == "train", "rating"].nunique() == 1:
+        raise DataError("The training reviews have one rating only, so there is nothing to learn.")

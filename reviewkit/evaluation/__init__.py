@@ -1,0 +1,1 @@
+"""Predictions, their scores, the doubt around those, and their records."""

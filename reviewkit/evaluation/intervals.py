@@ -1,0 +1,121 @@
+"""Scores with 95% bootstrap intervals, and the one way that a comparison is put into words."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from reviewkit.evaluation.metrics import HEADLINE, Metric
+from reviewkit.evaluation.predictions import Array
+
+RESAMPLES = 1000
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """A score and its 95% interval."""
+
+    metric: Metric
+    value: float
+    low: float
+    high: float
+
+    def __str__(self) -> str:
+        if np.isnan(self.value):
+            return "–"
+        value, low, high = (f"{x:{self.metric.format}}" for x in (self.value, self.low, self.high))
+        return f"{value} ({low} to {high})"
+
+
+class Difference(Estimate):
+    """One model's score minus another's, on the same reviews."""
+
+    @property
+    def verdict(self) -> str:
+        """Better or worse only when the whole interval is on one side of zero."""
+        if not (self.low > 0 or self.high < 0):
+            return "no clear difference"
+        return "better" if (self.low > 0) == self.metric.higher_is_better else "worse"
+
+    def __str__(self) -> str:
+        if np.isnan(self.value):
+            return "–"
+        if self.metric.format.endswith("%"):
+            value, low, high = (f"{100 * x:+.1f}" for x in (self.value, self.low, self.high))
+            return f"{value} points ({low} to {high})"
+        numbers = (self.value, self.low, self.high)
+        return "{} ({} to {})".format(*(f"{x:+{self.metric.format}}" for x in numbers))
+
+
+class Scorer:
+    """Scores predictions for one set of reviews.
+
+    Intervals resample whole `groups`: reviews of a product rise and fall together, so treating them
+    as independent would overstate what is known. Every model meets the same resamples, which is
+    what pairs the differences.
+    """
+
+    def __init__(
+        self,
+        truth: ArrayLike,
+        groups: ArrayLike | None = None,
+        metrics: Sequence[Metric] = HEADLINE,
+    ) -> None:
+        self.truth = np.asarray(truth)
+        self.groups = np.arange(len(self.truth)) if groups is None else np.asarray(groups)
+        self.metrics = metrics
+        self.scored: dict[int, tuple[Any, Array]] = {}
+
+    def estimates(self, predictions: Any) -> dict[str, Estimate]:
+        """Each metric's score, by name."""
+        return self.summarise(self.draws(predictions), Estimate)
+
+    def differences(self, predictions: Any, baseline: Any) -> dict[str, Difference]:
+        """Each metric's score minus the baseline's, by name."""
+        return self.summarise(self.draws(predictions) - self.draws(baseline), Difference)
+
+    def table(self, models: Mapping[str, Any]) -> pd.DataFrame:
+        """A row of estimates for each model."""
+        return pd.DataFrame([self.estimates(p) for p in models.values()], index=list(models))
+
+    def changes(self, models: Mapping[str, Any], baseline: Any) -> pd.DataFrame:
+        """A row of differences from the baseline for each model."""
+        rows = [self.differences(p, baseline) for p in models.values()]
+        return pd.DataFrame(rows, index=list(models))
+
+    def compare(self, models: Mapping[str, Any], name: str, baseline: str) -> str:
+        """A sentence that says how one of the models does against another."""
+        differences = self.differences(models[name], models[baseline])
+        clauses = [
+            f"{difference.verdict} in {metric}, {difference}"
+            for metric, difference in differences.items()
+            if not np.isnan(difference.value)
+        ]
+        return f"“{name}” against “{baseline}”: {'; '.join(clauses)}."
+
+    def subset(self, rows: Any) -> "Scorer":
+        return Scorer(self.truth[rows], self.groups[rows], self.metrics)
+
+    def draws(self, predictions: Any) -> Array:
+        """A column for each metric: its score on the reviews, then on each resample of them."""
+        if id(predictions) not in self.scored:
+            samples = ((self.truth[rows], predictions[rows]) for rows in self.samples())
+            scores = [[metric.measure(*sample) for metric in self.metrics] for sample in samples]
+            # Holding on to the predictions keeps their id from being reused.
+            self.scored[id(predictions)] = predictions, np.array(scores)
+        return self.scored[id(predictions)][1]
+
+    def samples(self) -> Iterator[Array]:
+        codes, names = pd.factorize(self.groups)
+        rows, random = np.arange(len(codes)), np.random.default_rng(0)
+        yield rows
+        for _ in range(RESAMPLES):
+            drawn = np.bincount(random.integers(len(names), size=len(names)), minlength=len(names))
+            yield np.repeat(rows, drawn[codes])
+
+    def summarise(self, draws: Array, kind: type[Estimate]) -> dict[str, Any]:
+        bounds = pd.DataFrame(draws[1:]).quantile([0.025, 0.975])
+        return {m.name: kind(m, draws[0, i], *bounds[i]) for i, m in enumerate(self.metrics)}

@@ -1,0 +1,51 @@
+"""One form for what any model says about ratings.
+
+Classifiers learn a rating's step, its position on the scale, because scikit-learn refuses half
+stars as labels. Regressors learn the rating itself.
+"""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from sklearn.base import clone, is_regressor
+
+Array = NDArray[Any]
+
+
+@dataclass(frozen=True, eq=False)
+class Predictions:
+    """For each review: the likeliest rating, the expected one, and each rating's probability.
+
+    A model without probabilities has None for them.
+    """
+
+    scale: Array
+    likeliest: Array
+    expected: Array
+    probabilities: Array | None = None
+
+    def __getitem__(self, rows: Any) -> "Predictions":
+        probabilities = None if self.probabilities is None else self.probabilities[rows]
+        return Predictions(self.scale, self.likeliest[rows], self.expected[rows], probabilities)
+
+
+def fit(model: Any, X: Any, ratings: ArrayLike, scale: Array) -> Any:
+    """A copy of the model, fitted to ratings on this scale."""
+    return clone(model).fit(X, ratings if is_regressor(model) else np.searchsorted(scale, ratings))
+
+
+def predict(model: Any, X: Any, scale: Array) -> Predictions:
+    """What a model from `fit` says. A rating that it never saw has probability 0."""
+    if is_regressor(model):
+        expected = model.predict(X).clip(scale[0], scale[-1])
+        return Predictions(scale, scale[np.abs(expected[:, None] - scale).argmin(axis=1)], expected)
+    if not hasattr(model, "predict_proba"):
+        likeliest = scale[model.predict(X)]
+        return Predictions(scale, likeliest, likeliest)
+    known = model.predict_proba(X)
+    probabilities = np.zeros((len(known), len(scale)))
+    probabilities[:, model.classes_] = known
+    likeliest = scale[probabilities.argmax(axis=1)]
+    return Predictions(scale, likeliest, probabilities @ scale, probabilities)

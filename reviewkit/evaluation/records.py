@@ -1,0 +1,77 @@
+"""What a notebook leaves for the report: each model's predictions, as plain arrays."""
+
+import json
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, fields
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from reviewkit.evaluation.predictions import Predictions
+
+
+@dataclass(frozen=True)
+class RatingRecord:
+    """`validation` comes from a fit on train; the rest from the refit on train + validation."""
+
+    name: str
+    rows: int
+    seconds: float
+    validation: Predictions
+    test: Predictions
+    test_without_titles: Predictions
+    hard_sentences: Predictions
+
+    def save(self, folder: Path) -> None:
+        arrays = {
+            f"{part}.{key}": array
+            for part in PARTS
+            for key, array in vars(getattr(self, part)).items()
+            if array is not None
+        }
+        about = {"name": self.name, "rows": self.rows, "seconds": self.seconds}
+        save(folder, "rating", about, arrays)
+
+
+PARTS = [field.name for field in fields(RatingRecord) if field.type is Predictions]
+
+
+def rating_records(records: Path) -> dict[str, RatingRecord]:
+    """Every notebook's rating models, by name."""
+    found = {}
+    for about, arrays in load(records, "rating"):
+        parts: dict[str, dict[str, Any]] = {part: {} for part in PARTS}
+        for name, array in arrays.items():
+            part, key = name.split(".")
+            parts[part][key] = array
+        predictions: dict[str, Any] = {
+            part: Predictions(**values) for part, values in parts.items()
+        }
+        found[about["name"]] = RatingRecord(**about, **predictions)
+    return found
+
+
+def save_helpfulness(folder: Path, name: str, test: Any) -> None:
+    save(folder, "helpfulness", {"name": name}, {"test": test})
+
+
+def helpfulness_records(records: Path) -> dict[str, Any]:
+    """Each helpfulness model's predictions for the test rows, by name."""
+    return {about["name"]: arrays["test"] for about, arrays in load(records, "helpfulness")}
+
+
+def save(folder: Path, kind: str, about: dict[str, Any], arrays: dict[str, Any]) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    slug = re.sub(r"\W+", "-", about["name"].lower())
+    partial = folder / f"{slug}.partial.npz"
+    np.savez(partial, about=json.dumps(about), **arrays)
+    partial.replace(folder / f"{kind}.{slug}.npz")
+
+
+def load(records: Path, kind: str) -> Iterator[tuple[dict[str, Any], dict[str, Any]]]:
+    for path in sorted(records.glob(f"*/{kind}.*.npz")):
+        with np.load(path) as file:
+            arrays = dict(file)
+        yield json.loads(arrays.pop("about").item()), arrays

@@ -1,0 +1,88 @@
+"""Try a model's settings: fit on train, score on validation, keep the best."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn.base import clone
+from sklearn.model_selection import ParameterGrid
+from sklearn.pipeline import make_pipeline
+
+from reviewkit.evaluation.metrics import METRICS
+from reviewkit.evaluation.predictions import Array, Predictions, fit, predict
+
+
+@dataclass(frozen=True)
+class Features:
+    """Transformers fitted on the training documents, and the matrices that they give."""
+
+    steps: tuple[Any, ...]
+    train: Any
+    validation: Any
+    train_ratings: Array
+    validation_ratings: Array
+    scale: Array
+
+    def then(self, *steps: Any) -> "Features":
+        """These features, put through more transformers."""
+        steps, train, validation = tuple(map(clone, steps)), self.train, self.validation
+        for step in steps:
+            train, validation = step.fit_transform(train), step.transform(validation)
+        return replace(self, steps=self.steps + steps, train=train, validation=validation)
+
+    @property
+    def train_steps(self) -> Array:
+        """The training ratings as classifiers learn them."""
+        return np.searchsorted(self.scale, self.train_ratings)
+
+    @property
+    def terms(self) -> list[str]:
+        """What each column counts."""
+        return next(list(step.vocabulary_) for step in self.steps if hasattr(step, "vocabulary_"))
+
+    def transform(self, documents: list[str]) -> Any:
+        for step in self.steps:
+            documents = step.transform(documents)
+        return documents
+
+
+@dataclass(frozen=True)
+class Sweep:
+    """A row of scores for each setting; and the best row, with its model and predictions."""
+
+    features: Features
+    table: pd.DataFrame
+    best: pd.Series
+    model: Any
+    predictions: Predictions
+
+    def predict(self, documents: list[str]) -> Predictions:
+        return predict(self.model, self.features.transform(documents), self.features.scale)
+
+    def pipeline(self) -> Any:
+        """The best model, unfitted, from raw text to rating."""
+        return clone(make_pipeline(*self.features.steps, self.model))
+
+
+def sweep(
+    model: Any, features: Features, *grids: dict[str, list[Any]], by: str = "log loss"
+) -> Sweep:
+    """Try every combination in the grids, and choose by the metric `by`. The first wins a tie."""
+    rows, best = [], None
+    sign = -1 if METRICS[by].higher_is_better else 1
+    for settings in ParameterGrid(grids or {}):
+        candidate = clone(model).set_params(**settings)
+        fitted = fit(candidate, features.train, features.train_ratings, features.scale)
+        predictions = predict(fitted, features.validation, features.scale)
+        row = settings | {
+            name: METRICS[name].measure(features.validation_ratings, predictions)
+            for name in ("accuracy", "soft RMSE", by)
+        }
+        if pd.isna(row[by]):
+            raise ValueError(f"This model has no {by}. Choose by accuracy or by soft RMSE.")
+        rows.append(row)
+        if best is None or sign * row[by] < sign * best[0][by]:
+            best = pd.Series(row, name=len(rows) - 1, dtype=object), fitted, predictions
+    assert best is not None
+    return Sweep(features, pd.DataFrame(rows), *best)

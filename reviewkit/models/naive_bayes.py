@@ -1,0 +1,33 @@
+"""Multinomial Naive Bayes, from scratch."""
+
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from sklearn.base import BaseEstimator, ClassifierMixin
+
+from reviewkit.models.softmax import log_softmax
+
+
+class NaiveBayes(ClassifierMixin, BaseEstimator):
+    """Naive Bayes over counts, with `alpha` added to every count."""
+
+    def __init__(self, alpha: float = 1.0) -> None:
+        self.alpha = alpha
+
+    def fit(self, X: Any, y: ArrayLike) -> Self:
+        if self.alpha <= 0:
+            raise ValueError(f"alpha must be above 0, not {self.alpha}.")
+        self.classes_, labels = np.unique(y, return_inverse=True)
+        has_rating = np.eye(len(self.classes_))[labels]  # reviews × ratings, 0 or 1
+        counts = X.T @ has_rating  # words × ratings
+        totals = counts.sum(axis=0) + self.alpha * X.shape[1]
+        self.log_likelihood_ = np.log(counts + self.alpha) - np.log(totals)
+        self.log_prior_ = np.log(has_rating.mean(axis=0))
+        return self
+
+    def predict_proba(self, X: Any) -> NDArray[np.float64]:
+        return np.exp(log_softmax(self.log_prior_ + X @ self.log_likelihood_))
+
+    def predict(self, X: Any) -> NDArray[Any]:
+        return self.classes_[self.predict_proba(X).argmax(axis=1)]

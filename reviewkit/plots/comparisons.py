@@ -1,0 +1,90 @@
+"""Models side by side."""
+
+import numpy as np
+import pandas as pd
+import seaborn
+from matplotlib.figure import Figure
+
+from reviewkit.evaluation.intervals import Difference, Estimate
+from reviewkit.plots.theme import BLUE, GREY, ORANGE, canvas, percent, plain_numbers
+
+VERDICTS = {"better": (BLUE, "o"), "worse": (ORANGE, "s"), "no clear difference": (GREY, "D")}
+
+
+def intervals(table: pd.DataFrame, title: str, baseline: str | None = None) -> Figure:
+    """A panel for each column of estimates or differences, and a 95% interval for each row."""
+    figure, panels = canvas(title, table.shape[1], height=1.5 + 0.29 * len(table), sharey=True)
+    paired = isinstance(table.iloc[0, 0], Difference)
+    for axes, column in zip(panels, table, strict=True):
+        for row, (name, estimate) in enumerate(table[column].items()):
+            color, marker = (GREY if name == baseline else BLUE), "o"
+            if paired:
+                color, marker = VERDICTS[estimate.verdict]
+            axes.plot([estimate.low, estimate.high], [row, row], color=color)
+            axes.plot(estimate.value, row, color=color, marker=marker, markersize=5.5)
+        if paired or baseline:
+            level = 0 if paired else table.loc[baseline, column].value
+            axes.axvline(level, color=GREY, linestyle="--", linewidth=1)
+        metric = table[column].iloc[0].metric
+        share = metric.format.endswith("%")
+        label = f"change in {column}{', in points' * share}" if paired else column
+        axes.set_xlabel(f"{label}\n({'higher' if metric.higher_is_better else 'lower'} is better)")
+        axes.locator_params("x", nbins=5)
+        if share and paired:
+            axes.xaxis.set_major_formatter(lambda x, _: f"{round(100 * x, 6):g}")
+        elif share:
+            percent(axes.xaxis)
+    panels[0].set_yticks(range(len(table)), table.index)
+    panels[0].set_ylim(len(table) - 0.4, -0.6)
+    if paired:
+        keys = [panels[0].plot([], [], color=c, marker=m)[0] for c, m in VERDICTS.values()]
+        figure.legend(keys, VERDICTS, loc="outside lower center", ncols=3)
+    return figure
+
+
+def accuracy_against_time(accuracies: pd.Series, seconds: pd.Series, title: str) -> Figure:
+    """Each model's estimate against its training time. Names stand in a column, so none overlap."""
+    figure, [axes] = canvas(title, height=max(3.6, 0.28 * len(accuracies)))
+    ordered: list[tuple[str, Estimate]] = sorted(accuracies.items(), key=lambda m: -m[1].value)
+    for (name, estimate), place in zip(ordered, np.linspace(0.97, 0.03, len(ordered)), strict=True):
+        x = max(seconds[name], 0.01)
+        axes.plot([x, x], [estimate.low, estimate.high], color=BLUE, alpha=0.35)
+        axes.plot(x, estimate.value, "o", color=BLUE)
+        axes.annotate(
+            name,
+            (x, estimate.value),
+            (1.05, place),
+            textcoords="axes fraction",
+            va="center",
+            fontsize=9,
+            arrowprops={"arrowstyle": "-", "color": GREY, "lw": 0.5, "relpos": (0, 0.5)},
+        )
+    axes.set(xscale="log", xlabel="training from raw text, in CPU seconds", ylabel="test accuracy")
+    plain_numbers(axes.xaxis)
+    percent(axes.yaxis)
+    return figure
+
+
+def right_or_wrong(values: pd.DataFrame, right: pd.DataFrame, title: str) -> Figure:
+    """A table of numbers, with those that are wrong in brackets on orange."""
+    figure, [axes] = canvas(title, height=2.2 + 0.27 * len(values))
+    labels = values.map("{:.1f}".format)
+    seaborn.heatmap(
+        right.astype(int),
+        annot=labels.where(right, "(" + labels + ")"),
+        fmt="",
+        annot_kws={"size": 8.5},
+        cmap=["#f6c9a6", "#e3eff7"],
+        vmin=0,
+        vmax=1,
+        cbar=False,
+        linewidths=1,
+        xticklabels=True,
+        yticklabels=True,
+        ax=axes,
+    )
+    axes.set_xticklabels(values.columns, rotation=40, ha="right", rotation_mode="anchor")
+    axes.tick_params(labelsize=8.5, length=0)
+    axes.set(xlabel="", ylabel="")
+    axes.grid(False)
+    return figure

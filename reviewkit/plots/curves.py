@@ -1,0 +1,72 @@
+"""A score against a setting, or against time."""
+
+from collections.abc import Sequence
+
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from reviewkit.evaluation.sweeps import Sweep
+from reviewkit.plots.theme import GREY, canvas, percent, plain_numbers
+
+
+def sweep(
+    result: Sweep,
+    x: str,
+    title: str,
+    baseline: Sweep,
+    hue: pd.Series | None = None,
+    xlabel: str | None = None,
+    metrics: Sequence[str] = ("accuracy", "soft RMSE"),
+) -> Figure:
+    """Validation scores against one setting, with the chosen one ringed. `hue` names the lines."""
+    figure, panels = canvas(title, len(metrics))
+    table = result.table
+    for axes, metric in zip(panels, metrics, strict=True):
+        for name, rows in [(None, table)] if hue is None else table.groupby(hue, sort=False):
+            axes.plot(rows[x], rows[metric], marker="o", markersize=4, label=name)
+        axes.axhline(baseline.best[metric], color=GREY, linestyle="--", label="Majority class")
+        axes.plot(result.best[x], result.best[metric], "ko", ms=12, mfc="none", label="chosen")
+        axes.set(xscale="log", xlabel=xlabel or x, ylabel=f"validation {metric}")
+        axes.margins(y=0.1)
+        plain_numbers(axes.xaxis)
+        if metric == "accuracy":
+            percent(axes.yaxis)
+    legend_below(figure, panels[0])
+    return figure
+
+
+def lines(
+    table: pd.DataFrame,
+    xs: Sequence[str],
+    y: str,
+    hue: str,
+    title: str,
+    log: str = "",
+    mark: tuple[float, str] | None = None,
+) -> Figure:
+    """A panel for each of `xs`, and a line for each `hue`. `log` names the logarithmic axes."""
+    figure, panels = canvas(title, len(xs), height=3.6, sharey=True)
+    for axes, x in zip(panels, xs, strict=True):
+        for name, rows in table.groupby(hue, sort=False):
+            axes.plot(rows[x], rows[y], marker="o" if len(rows) < 20 else "", ms=3.5, label=name)
+        if mark:
+            axes.axvline(mark[0], color=GREY, linestyle="--", label=mark[1])
+        axes.set_xlabel(x)
+        if "x" in log:
+            axes.set_xscale("log")
+            plain_numbers(axes.xaxis)
+        elif pd.api.types.is_integer_dtype(table[x]):
+            axes.locator_params("x", integer=True)
+        if "y" in log:
+            axes.set_yscale("log")
+            plain_numbers(axes.yaxis)
+    panels[0].set_ylabel(y)
+    if y == "accuracy":
+        percent(panels[0].yaxis)
+    legend_below(figure, panels[0])
+    return figure
+
+
+def legend_below(figure: Figure, axes: Axes) -> None:
+    figure.legend(*axes.get_legend_handles_labels(), loc="outside lower center", ncols=6)

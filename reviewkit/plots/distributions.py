@@ -1,0 +1,71 @@
+"""How reviews, and probability, are spread."""
+
+from collections.abc import Mapping
+
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from reviewkit.evaluation.predictions import Array, Predictions
+from reviewkit.plots.theme import canvas, percent, rating_colors, rating_labels
+
+
+def rating_counts(ratings: pd.Series, title: str) -> Figure:
+    figure, [axes] = canvas(title, height=3)
+    counts = ratings.value_counts().sort_index()
+    rating_bars(axes, counts, [f"{count / len(ratings):.0%}" for count in counts])
+    axes.set_ylabel("reviews")
+    return figure
+
+
+def probabilities(predictions: Predictions, title: str) -> Figure:
+    """The first review's probability of each rating."""
+    assert predictions.probabilities is not None
+    figure, [axes] = canvas(title, height=2.6)
+    chances = pd.Series(predictions.probabilities[0], index=predictions.scale)
+    rating_bars(axes, chances, [f"{chance:.1%}" for chance in chances])
+    axes.set_ylabel("probability")
+    percent(axes.yaxis)
+    return figure
+
+
+def by_rating(
+    measures: Mapping[str, pd.Series], ratings: pd.Series, scale: Array, title: str
+) -> Figure:
+    """A panel for each measure: each rating's middle half as a box, and its mean as a dot."""
+    figure, panels = canvas(title, len(measures), across=3 if len(scale) <= 6 else 2, height=3.2)
+    for axes, (name, values) in zip(panels, measures.items(), strict=True):
+        groups = [values[ratings == rating].dropna().astype(float) for rating in scale]
+        boxes = axes.boxplot(
+            groups,
+            tick_labels=rating_labels(scale),
+            whis=(10, 90),
+            widths=0.65,
+            showfliers=False,
+            patch_artist=True,
+            showmeans=True,
+            medianprops={"color": "white"},
+            meanprops={"marker": "o", "markerfacecolor": "white", "markeredgecolor": "black"},
+        )
+        for box, color in zip(boxes["boxes"], rating_colors(scale).values(), strict=True):
+            box.set(facecolor=color, edgecolor=color)
+        axes.set(xlabel="rating", ylabel=name)
+        axes.grid(False, axis="x")
+    return figure
+
+
+def histogram(values: pd.Series, xlabel: str, title: str) -> Figure:
+    figure, [axes] = canvas(title, height=2.8)
+    whole = values.max() < 60 and (values % 1 == 0).all()
+    bins = [edge - 0.5 for edge in range(int(values.max()) + 2)] if whole else 20
+    axes.hist(values, bins=bins, rwidth=0.9)
+    axes.set(xlabel=xlabel, ylabel="reviews")
+    return figure
+
+
+def rating_bars(axes: Axes, heights: pd.Series, labels: list[str]) -> None:
+    colors = list(rating_colors(heights.index).values())
+    axes.bar_label(axes.bar(rating_labels(heights.index), heights, color=colors), labels)
+    axes.set_xlabel("rating")
+    axes.margins(y=0.12)
+    axes.grid(False, axis="x")

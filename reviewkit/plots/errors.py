@@ -1,0 +1,99 @@
+"""Where one model goes wrong."""
+
+import numpy as np
+import pandas as pd
+import seaborn
+from matplotlib.figure import Figure
+from sklearn.metrics import auc, roc_curve
+
+from reviewkit.evaluation import metrics
+from reviewkit.evaluation.predictions import Array, Predictions
+from reviewkit.plots.distributions import rating_bars
+from reviewkit.plots.theme import GREY, canvas, percent, rating_colors, rating_labels
+
+
+def confusion(truth: Array, predictions: Predictions, title: str) -> Figure:
+    """Counts, each shaded by its share of the true rating's row."""
+    counts = metrics.confusion(truth, predictions)
+    figure, [axes] = canvas(title, height=2.2 + 0.25 * len(counts))
+    labels = rating_labels(predictions.scale)
+    seaborn.heatmap(
+        counts.div(counts.sum(axis=1).clip(lower=1), axis=0),
+        annot=counts,
+        fmt=",d",
+        annot_kws={"size": 10 if len(counts) <= 11 else 6},
+        cmap="Blues",
+        vmin=0,
+        vmax=1,
+        xticklabels=labels,
+        yticklabels=labels,
+        cbar_kws={"label": "share of the true rating's reviews", "format": "{x:.0%}"},
+        ax=axes,
+    )
+    axes.set(xlabel="predicted rating", ylabel="true rating")
+    axes.tick_params(rotation=0)
+    axes.grid(False)
+    return figure
+
+
+def recall(truth: Array, predictions: Predictions, title: str) -> Figure:
+    figure, [axes] = canvas(title, height=3)
+    recalls = metrics.per_rating(truth, predictions)["recall"]
+    rating_bars(axes, recalls.fillna(0), ["none" if np.isnan(r) else f"{r:.0%}" for r in recalls])
+    overall = metrics.accuracy(truth, predictions)
+    axes.axhline(
+        overall, color=GREY, linestyle="--", label=f"all reviews: {overall:.0%}", zorder=0.9
+    )
+    axes.set(xlabel="true rating", ylabel="share predicted exactly", ylim=(0, 1.08))
+    figure.legend(loc="outside upper right")
+    percent(axes.yaxis)
+    return figure
+
+
+def roc(truth: Array, predictions: Predictions, title: str) -> Figure:
+    """A curve for each rating against all the others."""
+    assert predictions.probabilities is not None
+    figure, [axes] = canvas(title, height=4.2)
+    for column, (rating, color) in enumerate(rating_colors(predictions.scale).items()):
+        if 0 < np.mean(truth == rating) < 1:
+            false, true, _ = roc_curve(truth == rating, predictions.probabilities[:, column])
+            axes.plot(false, true, color=color, label=f"{rating:g}: area {auc(false, true):.2f}")
+    axes.plot([0, 1], [0, 1], color=GREY, linestyle="--", label="chance: area 0.50")
+    axes.set(
+        xlabel="share of other reviews flagged", ylabel="share of this rating's reviews flagged"
+    )
+    axes.set_aspect(0.8)
+    axes.legend(title="rating", loc="center left", bbox_to_anchor=(1, 0.5))
+    percent(axes.xaxis)
+    percent(axes.yaxis)
+    return figure
+
+
+def calibration(truth: Array, predictions: Predictions, title: str) -> Figure:
+    figure, [axes] = canvas(title, height=3.9)
+    bands = metrics.calibration(truth, predictions)
+    axes.plot([0, 1], [0, 1], color=GREY, linestyle="--", label="as sure as it should be")
+    sizes = 8 + 170 * bands["reviews"] / bands["reviews"].max()
+    axes.plot(bands["confidence"], bands["accuracy"], linewidth=1)
+    axes.scatter(bands["confidence"], bands["accuracy"], sizes, label="the model (area: reviews)")
+    axes.set(xlabel="probability given to the likeliest rating", ylabel="share right", aspect=0.8)
+    axes.legend(loc="center left", bbox_to_anchor=(1, 0.5))
+    percent(axes.xaxis)
+    percent(axes.yaxis)
+    return figure
+
+
+def predicted_against_true(truth: Array, predicted: Array, quantity: str, title: str) -> Figure:
+    """Reviews in ten equal groups by prediction: each group's mean, and its middle half."""
+    figure, [axes] = canvas(title, height=3.7)
+    rows = pd.DataFrame({"truth": truth, "predicted": predicted})
+    tenths = rows.groupby(pd.qcut(rows["predicted"].rank(method="first"), 10, labels=False))
+    means, truths = tenths.mean(), tenths["truth"]
+    low, high = truths.quantile(0.25), truths.quantile(0.75)
+    axes.vlines(means["predicted"], low, high, alpha=0.3, linewidth=5, label="middle half")
+    axes.plot(means["predicted"], means["truth"], "o", label="mean of a tenth of the reviews")
+    ends = [means["predicted"].min(), means["predicted"].max()]
+    axes.plot(ends, ends, color=GREY, linestyle="--", label="observed = predicted")
+    axes.set(xlabel=f"predicted {quantity}", ylabel=f"observed {quantity}")
+    figure.legend(loc="outside lower center", ncols=3)
+    return figure

@@ -1,0 +1,1 @@
+"""Run the notebooks with nbconvert, and turn them into pages."""

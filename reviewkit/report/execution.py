@@ -1,0 +1,68 @@
+"""Execute one notebook in a kernel of its own."""
+
+import os
+import re
+import sys
+import tempfile
+from pathlib import Path
+
+from jupyter_client.kernelspec import KernelSpecManager
+from jupyter_client.manager import KernelManager
+from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
+from nbconvert.preprocessors import ExecutePreprocessor
+from nbformat import NotebookNode
+
+from reviewkit.run import Run
+
+CELL_SECONDS = 1800
+# One thread a kernel: notebooks run side by side, and sums then add up in the same order anywhere.
+ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
+
+
+class NotebookError(RuntimeError):
+    """A notebook did not finish. The message names it and the cell."""
+
+
+def execute(node: NotebookNode, name: str, run: Run) -> None:
+    """Fill in the notebook's outputs, and print each section's heading on reaching it."""
+    reached = 0
+
+    def on_cell_start(cell: NotebookNode, cell_index: int) -> None:
+        nonlocal reached
+        reached = cell_index
+        if cell.cell_type == "markdown" and (heading := re.search(r"^## (.*)", cell.source, re.M)):
+            print(f"  {name[:2]}  {heading[1]}", flush=True)
+
+    executor = ExecutePreprocessor(
+        timeout=CELL_SECONDS, record_timing=False, on_cell_start=on_cell_start, log_level="CRITICAL"
+    )
+    with tempfile.TemporaryDirectory() as scratch:
+        # With no kernel folders to search, "python3" is this interpreter, whatever the user has.
+        manager = KernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
+        manager.connection_file = str(Path(scratch, "kernel.json"))
+        if (
+            sys.platform != "win32"
+        ):  # Sockets in a private folder: no open port, and no race for one.
+            manager.transport, manager.ip = "ipc", str(Path(scratch, "k"))
+        # The user's IPython profile, and its start-up scripts, stay out too.
+        environment = os.environ | ONE_THREAD | run.environment() | {"IPYTHONDIR": scratch}
+        manager.start_kernel(cwd=scratch, env=environment)
+        try:
+            executor.preprocess(node, km=manager)
+        except (CellExecutionError, CellTimeoutError, DeadKernelError) as error:
+            cell = node.cells[reached].source
+            raise NotebookError(
+                f"{name} failed in cell {reached + 1}:\n\n{cell}\n\n{cause(error)}"
+            ) from None
+        finally:
+            if executor.kc is not None:
+                executor.kc.stop_channels()
+            manager.shutdown_kernel(now=True)
+
+
+def cause(error: Exception) -> str:
+    if isinstance(error, CellExecutionError):
+        return f"{error.ename}: {error.evalue}"
+    if isinstance(error, CellTimeoutError):
+        return f"The cell ran past its limit of {CELL_SECONDS} seconds."
+    return "The kernel died, which usually means that memory ran out."

@@ -1,0 +1,53 @@
+"""The study's notebooks, read from their sources."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import jupytext
+from nbformat import NotebookNode
+
+from reviewkit.run import PACKAGE
+
+REPORT = "09"
+COMMENTARY_TAG = "default-data"
+
+
+@dataclass(frozen=True)
+class Notebook:
+    """A percent-format source, named `<number>_<subject>.py`."""
+
+    source: Path
+
+    @property
+    def name(self) -> str:
+        return self.source.stem
+
+    @property
+    def number(self) -> str:
+        return self.name[:2]
+
+    @property
+    def page(self) -> str:
+        return "report.html" if self.number == REPORT else f"{self.name}.html"
+
+    def read(self, commentary: bool = True) -> NotebookNode:
+        """The cells, with or without those that comment on the default data's results."""
+        node = jupytext.read(self.source, fmt="py:percent")
+        for position, cell in enumerate(node.cells):
+            cell.id = (
+                f"cell-{position}"  # Random ids would change every published line they are on.
+            )
+        if not commentary:
+            node.cells = [c for c in node.cells if COMMENTARY_TAG not in c.metadata.get("tags", [])]
+        node.metadata = {
+            "kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"}
+        }
+        return node
+
+
+def notebooks() -> list[Notebook]:
+    """In order, from the installed package or else from the checkout."""
+    folder = PACKAGE / "notebook_sources"
+    if not folder.is_dir():
+        folder = PACKAGE.parent / "notebooks" / "source"
+    return [Notebook(source) for source in sorted(folder.glob("0[1-9]_*.py"))]

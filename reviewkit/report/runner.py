@@ -1,0 +1,121 @@
+"""Decide which notebooks are stale, and run them: the lessons side by side, then the report."""
+
+import hashlib
+import multiprocessing
+import os
+import shutil
+import signal
+import sys
+import time
+from functools import partial
+from importlib import metadata
+from pathlib import Path
+
+import nbformat
+
+from reviewkit.data.corpus import prepare
+from reviewkit.data.datasets import DEFAULT
+from reviewkit.data.errors import DataError
+from reviewkit.data.sources import checksum
+from reviewkit.report.execution import execute
+from reviewkit.report.notebooks import REPORT, Notebook, notebooks
+from reviewkit.report.pages import page
+from reviewkit.run import PACKAGE, Run
+
+AT_ONCE = 2  # More would be faster on a larger machine, but each kernel holds the data in memory.
+
+
+def build(run: Run, only: str | None = None) -> None:
+    """Bring the run up to date: all of it, or one notebook. The report needs all the others."""
+    everything = notebooks()
+    numbers = [notebook.number for notebook in everything]
+    if only not in (None, *numbers):
+        raise DataError(f"There is no notebook {only}. There are: {', '.join(numbers)}.")
+    if (run.folder / "notebooks" / "source").exists():  # Reviews must not reach tracked files.
+        raise DataError("That folder holds the notebooks' sources. Give --out another one.")
+    wanted = [notebook for notebook in everything if only in (None, REPORT, notebook.number)]
+    inputs = shared_inputs(run)
+    stale = [notebook for notebook in wanted if not is_fresh(notebook, run, inputs)]
+    result = shown(run.folder / wanted[-1].page)
+    if not stale:
+        print(f"Up to date: {result}")
+        return
+
+    corpus = prepare(run.source)  # Any refusal comes now, before a file is touched.
+    print(f"{corpus.reading.name}: {len(corpus.reviews):,} reviews", flush=True)
+    started, report = time.monotonic(), everything[-1]
+    for notebook in {*stale, report}:  # The report is made from the others, so it goes with them.
+        clear(notebook, run)
+    lessons = [notebook for notebook in stale if notebook != report]
+    # Leaving the block stops the workers, and a kernel stops when its worker does.
+    context = multiprocessing.get_context("spawn")
+    with context.Pool(AT_ONCE, signal.signal, (signal.SIGINT, signal.SIG_IGN)) as pool:
+        task = partial(produce, run=run, inputs=inputs)
+        for batch in [lessons, [report]] if report in wanted else [lessons]:
+            for line in pool.imap_unordered(task, batch):
+                print(line, flush=True)
+    print(f"Wrote {result} in {time.monotonic() - started:.0f} s")
+
+
+def produce(notebook: Notebook, run: Run, inputs: bytes) -> str:
+    """Execute a notebook and write its files. The stamp comes last, so it vouches for the rest."""
+    started, expected = time.monotonic(), fingerprint(notebook, inputs)
+    node = notebook.read(commentary=run.source == DEFAULT)
+    try:
+        execute(node, notebook.name, run)
+        html = page(node, notebook, notebooks())
+    except BaseException:
+        clear(notebook, run)
+        raise
+    executed, web_page = outputs(notebook, run)[:2]
+    if notebook.number == REPORT:
+        (run.records / REPORT / "results.csv").replace(run.folder / "results.csv")
+    write(executed, nbformat.writes(node) + "\n")
+    write(web_page, html)
+    write(run.stamp(notebook.number), expected)
+    return f"Finished {notebook.name} in {time.monotonic() - started:.0f} s"
+
+
+def is_fresh(notebook: Notebook, run: Run, inputs: bytes) -> bool:
+    stamp = run.stamp(notebook.number)
+    whole = all(path.exists() for path in [stamp, *outputs(notebook, run)])
+    return whole and stamp.read_text() == fingerprint(notebook, inputs)
+
+
+def fingerprint(notebook: Notebook, inputs: bytes) -> str:
+    return hashlib.sha256(inputs + notebook.source.read_bytes()).hexdigest()
+
+
+def shared_inputs(run: Run) -> bytes:
+    """A digest of what every notebook depends on: the data, the package and the libraries."""
+    files = sorted(
+        path
+        for path in PACKAGE.rglob("*")
+        if path.suffix in (".py", ".txt", ".json", ".j2", ".css")
+    )
+    libraries = sorted({f"{d.name}=={d.version}" for d in metadata.distributions()})
+    names = [notebook.name for notebook in notebooks()]
+    facts = repr([run.source, checksum(run.source), sys.version, libraries, names]).encode()
+    return hashlib.sha256(b"\0".join([facts, *(path.read_bytes() for path in files)])).digest()
+
+
+def outputs(notebook: Notebook, run: Run) -> list[Path]:
+    paths = [run.folder / "notebooks" / f"{notebook.name}.ipynb", run.folder / notebook.page]
+    return [*paths, run.folder / "results.csv"] if notebook.number == REPORT else paths
+
+
+def clear(notebook: Notebook, run: Run) -> None:
+    shutil.rmtree(run.records / notebook.number, ignore_errors=True)
+    for path in [*outputs(notebook, run), *run.figures.glob(f"{notebook.number}_*.png")]:
+        path.unlink(missing_ok=True)
+
+
+def write(path: Path, text: str) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial_file = path.with_name(f".{path.name}.partial")
+    partial_file.write_text(text, encoding="utf-8")
+    partial_file.replace(path)
+
+
+def shown(path: Path) -> str:
+    return os.path.relpath(path) if path.is_relative_to(Path.cwd()) else str(path)

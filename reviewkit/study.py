@@ -1,0 +1,108 @@
+"""One run, as a notebook sees it: its reviews, its split, its figures and its records."""
+
+import time
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from IPython.display import Image, display
+from matplotlib.figure import Figure
+from sklearn.dummy import DummyClassifier
+
+from reviewkit.data.corpus import SEED, prepare
+from reviewkit.data.split import product_groups
+from reviewkit.evaluation.hard_sentences import HARD_SENTENCES
+from reviewkit.evaluation.intervals import Scorer
+from reviewkit.evaluation.metrics import HEADLINE, Metric
+from reviewkit.evaluation.predictions import Predictions, fit, predict
+from reviewkit.evaluation.records import RatingRecord
+from reviewkit.evaluation.sweeps import Features, Sweep, sweep
+from reviewkit.run import Run
+
+BASELINE = "Majority class"
+
+
+class Study:
+    """The review table gains two columns here.
+
+    `document` is what models read: the title, if any, then the text. `step` is the rating's
+    position on the scale, from 0, which is what classifiers learn.
+    """
+
+    def __init__(self, notebook: str, run: Run | None = None) -> None:
+        self.run = run or Run.current()
+        self.notebook = notebook
+        self.folder = self.run.records / notebook
+        # A notebook run by hand overwrites its files, so the next `make` must redo them.
+        self.run.stamp(notebook).unlink(missing_ok=True)
+        self.corpus = prepare(self.run.source)
+        reviews = self.corpus.reviews
+        self.scale = np.unique(reviews["rating"])
+        self.reviews = reviews.assign(
+            document=documents(reviews), step=np.searchsorted(self.scale, reviews["rating"])
+        )
+        sides = self.reviews["split"]
+        self.train = self.reviews[sides == "train"]
+        self.validation = self.reviews[sides == "validation"]
+        self.known = self.reviews[sides != "test"]
+        self.test = self.reviews[sides == "test"]
+
+    def features(self, *steps: Any, limit: int | None = None) -> Features:
+        """Fit transformers on the training documents, or on a sample of `limit` of them."""
+        sides = sample(self.train, limit), self.validation
+        train, validation = (side["document"].tolist() for side in sides)
+        ratings = [side["rating"].to_numpy() for side in sides]
+        return Features((), train, validation, ratings[0], ratings[1], self.scale).then(*steps)
+
+    def scorer(
+        self, rows: pd.DataFrame, column: str = "rating", metrics: Sequence[Metric] = HEADLINE
+    ) -> Scorer:
+        """Scores for these rows. Intervals resample products if the split keeps them apart."""
+        groups = product_groups(rows) if self.corpus.split.by_product else None
+        return Scorer(rows[column], groups, metrics)
+
+    @cached_property
+    def baseline(self) -> Sweep:
+        """The model that ignores the text, and gives each rating its share of the training rows."""
+        return sweep(DummyClassifier(), self.features())
+
+    def record(self, name: str, chosen: Sweep, limit: int | None = None) -> Predictions:
+        """Refit a sweep's best model on train + validation, and save its predictions for 09.
+
+        Only the validation predictions come back: the test rows stay unseen. A slow model learns
+        from at most `limit` rows.
+        """
+        pipeline, validation = chosen.pipeline(), chosen.predictions
+        train, known = sample(self.train, limit), sample(self.known, limit)
+        if len(train) != len(chosen.features.train_ratings):  # The sweep used a smaller sample.
+            model = fit(pipeline, train["document"].tolist(), train["rating"], self.scale)
+            validation = predict(model, self.validation["document"].tolist(), self.scale)
+
+        started = time.process_time()
+        model = fit(pipeline, known["document"].tolist(), known["rating"], self.scale)
+        seconds = time.process_time() - started
+        texts = [self.test["document"], self.test["text"], HARD_SENTENCES["text"]]
+        unseen = [predict(model, part.tolist(), self.scale) for part in texts]
+        RatingRecord(name, len(known), seconds, validation, *unseen).save(self.folder)
+        return validation
+
+    def figure(self, subject: str, figure: Figure) -> None:
+        """Save the figure as `<notebook>_<subject>.png`, and show it."""
+        self.run.figures.mkdir(parents=True, exist_ok=True)
+        path = self.run.figures / f"{self.notebook}_{subject}.png"
+        figure.savefig(path, metadata={"Software": None})
+        width = round(figure.get_figwidth() * 96)
+        display(Image(path.read_bytes(), width=width, alt=figure.get_suptitle()))
+
+
+def documents(reviews: pd.DataFrame) -> pd.Series:
+    if "title" not in reviews:
+        return reviews["text"]
+    return (reviews["title"] + ". ").fillna("") + reviews["text"]
+
+
+def sample(rows: pd.DataFrame, limit: int | None) -> pd.DataFrame:
+    """All the rows, or a seeded sample of `limit` of them."""
+    return rows if limit is None or len(rows) <= limit else rows.sample(limit, random_state=SEED)

@@ -1,0 +1,128 @@
+"""The tokenizer, and the cleaning steps that can be switched on around it."""
+
+import html
+import re
+from collections.abc import Callable, Iterable
+from functools import cache
+from pathlib import Path
+from typing import Any, Self
+
+import emoji
+import regex
+import simplemma
+from sklearn.base import BaseEstimator, TransformerMixin
+
+from reviewkit.text.contractions import expand_contractions
+from reviewkit.text.spelling import americanize
+
+STOP_WORDS_FILE = Path(__file__).with_name("stop_words.txt")
+
+# LIGHT only rewrites, and is what the models read. FULL also throws information away.
+LIGHT = ("markup", "emoji", "contractions", "spelling")
+FULL = (*LIGHT, "punctuation", "lemmas", "stop words")
+
+# A word in any script, with its inner apostrophes, or else one punctuation mark or symbol.
+TOKEN = regex.compile(r"[\p{L}\p{N}][\p{L}\p{M}\p{N}]*(?:'\p{L}+)*|[\p{P}\p{S}]")
+# A tag has a name and then only attributes, so "<3" and "size <m but >xs" are not tags.
+TAG = re.compile(r"</?[a-z][a-z0-9]*(?:\s+[a-z-]+=[^<>]*|\s*/?)>")
+LINK = re.compile(r"\b(?:https?://|www\.)[^\s<>]+")
+
+
+class Cleaner(TransformerMixin, BaseEstimator):
+    """Turn texts into lists of lower-case tokens.
+
+    `steps` names any of `FULL`'s steps, or "stems". They always run in the same order.
+    """
+
+    def __init__(self, steps: tuple[str, ...] = LIGHT) -> None:
+        self.steps = steps
+
+    def fit(self, X: Iterable[str], y: Any = None) -> Self:
+        return self
+
+    def transform(self, X: Iterable[str]) -> list[list[str]]:
+        if unknown := set(self.steps) - {*TEXT_STEPS, *WORD_STEPS, "stop words"}:
+            raise ValueError(f"Unknown cleaning steps: {', '.join(sorted(unknown))}")
+        text_steps = [step for name, step in TEXT_STEPS.items() if name in self.steps]
+        clean_word = word_cleaner(self.steps)
+
+        def tokens(text: str) -> list[str]:
+            text = lower(text)
+            for step in text_steps:
+                text = step(text)
+            return list(filter(None, map(clean_word, TOKEN.findall(text))))
+
+        return [tokens(text) for text in X]
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return True
+
+
+def word_cleaner(steps: tuple[str, ...]) -> Callable[[str], str]:
+    """The word steps as one function, which gives "" for a token to drop."""
+    word_steps = [step for name, step in WORD_STEPS.items() if name in steps]
+
+    def rewrite(word: str) -> str:
+        for step in word_steps:
+            word = word and step(word)
+        return word
+
+    # The list is rewritten like the text, or the stem "becaus" would slip past "because".
+    dropped = set(map(rewrite, stop_words())) if "stop words" in steps else set()
+
+    @cache
+    def clean_word(word: str) -> str:
+        word = rewrite(word)
+        return "" if word in dropped else word
+
+    return clean_word
+
+
+def stop_words() -> list[str]:
+    """The words of `stop_words.txt`."""
+    lines = STOP_WORDS_FILE.read_text(encoding="utf-8-sig").splitlines()
+    return [word for line in lines for word in TOKEN.findall(lower(line.partition("#")[0]))]
+
+
+def lower(text: str) -> str:
+    return text.lower().replace("’", "'").replace("´", "'")
+
+
+def remove_markup(text: str) -> str:
+    # Entities first, because exports often escape their tags: "&lt;br /&gt;".
+    return LINK.sub(" ", TAG.sub(" ", lower(html.unescape(text))))
+
+
+def name_emoji(text: str) -> str:
+    def name(_: str, data: dict[str, Any]) -> str:
+        return f" {data['en'].strip(':').replace('_', ' ').lower()} "
+
+    return text if text.isascii() else emoji.replace_emoji(text, name)
+
+
+def drop_punctuation(token: str) -> str:
+    return token if token[0].isalnum() else ""
+
+
+def lemma(word: str) -> str:
+    return simplemma.lemmatize(word, lang="en").lower()
+
+
+def stem(word: str) -> str:
+    return stemmer().stem(word)
+
+
+@cache
+def stemmer() -> Any:
+    from nltk.stem.snowball import EnglishStemmer  # NLTK is slow to import, and rarely needed.
+
+    return EnglishStemmer()
+
+
+TEXT_STEPS = {"markup": remove_markup, "emoji": name_emoji, "contractions": expand_contractions}
+WORD_STEPS = {
+    "spelling": americanize,
+    "punctuation": drop_punctuation,
+    "lemmas": lemma,
+    "stems": stem,
+}
