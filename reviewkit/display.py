@@ -61,12 +61,6 @@ def show_source(*objects: Any) -> None:
     display({"text/markdown": f"```python\n{source}```", "text/plain": source}, raw=True)
 
 
-def listed(items: Iterable[Any], quoted: bool = False) -> str:
-    """For example "a, b and c"."""
-    *most, last = [f"“{item}”" if quoted else str(item) for item in items] or ["none"]
-    return f"{', '.join(most)} and {last}" if most else last
-
-
 def cell(value: Any, spec: str | None) -> str:
     if isinstance(value, Difference) and not pd.isna(value.value):
         return f"{value}: {value.verdict}"

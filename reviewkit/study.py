@@ -100,7 +100,9 @@ class Study:
 def documents(reviews: pd.DataFrame) -> pd.Series:
     if "title" not in reviews:
         return reviews["text"]
-    return (reviews["title"] + ". ").fillna("") + reviews["text"]
+    titles = reviews["title"].str.strip()
+    sentences = titles.where(titles.str.endswith((".", "!", "?")), titles + ".")
+    return (sentences + " ").fillna("") + reviews["text"]
 
 
 def sample(rows: pd.DataFrame, limit: int | None) -> pd.DataFrame:

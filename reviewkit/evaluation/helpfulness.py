@@ -25,10 +25,15 @@ class Target:
     @property
     def metrics(self) -> tuple[Metric, ...]:
         return (
-            Metric(f"RMSE in {self.unit}", rmse, False, ".2f"),
+            Metric(f"RMSE ({self.unit})", rmse, False, ".2f"),
             Metric("Pearson", pearson, True),
             Metric("Spearman", spearman, True),
         )
+
+    @property
+    def label(self) -> str:
+        """For an axis."""
+        return f"{self.name}, in %" if self.highest == 100 else self.name
 
     def labelled(self, rows: pd.DataFrame) -> pd.DataFrame:
         """Those of the rows whose helpfulness is known, with it as a column."""
@@ -40,7 +45,7 @@ def helpfulness_target(reviews: pd.DataFrame) -> Target | None:
     if "helpful_votes" not in reviews:
         return None
     helpful = reviews["helpful_votes"].astype(float)
-    candidates = [Target(helpful, "helpful votes", "votes", np.inf, "reviews")]
+    candidates = [Target(helpful, "number of helpful votes", "votes", np.inf, "reviews")]
     if "total_votes" in reviews:
         total = reviews["total_votes"].astype(float)
         share = 100 * helpful / total

@@ -1,5 +1,6 @@
 """Try a model's settings: fit on train, score on validation, keep the best."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -65,13 +66,11 @@ class Sweep:
         return clone(make_pipeline(*self.features.steps, self.model))
 
 
-def sweep(
-    model: Any, features: Features, *grids: dict[str, list[Any]], by: str = "log loss"
-) -> Sweep:
-    """Try every combination in the grids, and choose by the metric `by`. The first wins a tie."""
+def sweep(model: Any, features: Features, by: str = "log loss", **grid: Sequence[Any]) -> Sweep:
+    """Try every combination in the grid, and choose by the metric `by`. The first wins a tie."""
     rows, best = [], None
     sign = -1 if METRICS[by].higher_is_better else 1
-    for settings in ParameterGrid(grids or {}):
+    for settings in ParameterGrid(grid):
         candidate = clone(model).set_params(**settings)
         fitted = fit(candidate, features.train, features.train_ratings, features.scale)
         predictions = predict(fitted, features.validation, features.scale)

@@ -5,8 +5,8 @@ import pandas as pd
 import seaborn
 from matplotlib.figure import Figure
 
-from reviewkit.evaluation.intervals import Difference, Estimate
-from reviewkit.plots.theme import BLUE, GREY, ORANGE, canvas, percent, plain_numbers
+from reviewkit.evaluation.intervals import Difference
+from reviewkit.plots.theme import BLUE, GREY, ORANGE, canvas, percent
 
 VERDICTS = {"better": (BLUE, "o"), "worse": (ORANGE, "s"), "no clear difference": (GREY, "D")}
 
@@ -42,12 +42,15 @@ def intervals(table: pd.DataFrame, title: str, baseline: str | None = None) -> F
     return figure
 
 
-def accuracy_against_time(accuracies: pd.Series, seconds: pd.Series, title: str) -> Figure:
+def accuracy_against_time(
+    accuracies: pd.Series, seconds: pd.Series, title: str, baseline: str
+) -> Figure:
     """Each model's estimate against its training time. Names stand in a column, so none overlap."""
-    figure, [axes] = canvas(title, height=max(3.6, 0.28 * len(accuracies)))
-    ordered: list[tuple[str, Estimate]] = sorted(accuracies.items(), key=lambda m: -m[1].value)
+    figure, [axes] = canvas(title, height=max(3.8, 0.28 * len(accuracies)))
+    axes.axhline(accuracies[baseline].value, color=GREY, linestyle="--", label=baseline)
+    ordered = sorted(accuracies.drop(baseline).items(), key=lambda model: -model[1].value)
     for (name, estimate), place in zip(ordered, np.linspace(0.97, 0.03, len(ordered)), strict=True):
-        x = max(seconds[name], 0.01)
+        x = seconds[name]
         axes.plot([x, x], [estimate.low, estimate.high], color=BLUE, alpha=0.35)
         axes.plot(x, estimate.value, "o", color=BLUE)
         axes.annotate(
@@ -57,10 +60,16 @@ def accuracy_against_time(accuracies: pd.Series, seconds: pd.Series, title: str)
             textcoords="axes fraction",
             va="center",
             fontsize=9,
-            arrowprops={"arrowstyle": "-", "color": GREY, "lw": 0.5, "relpos": (0, 0.5)},
+            arrowprops={
+                "arrowstyle": "-",
+                "color": GREY,
+                "lw": 0.4,
+                "alpha": 0.7,
+                "relpos": (0, 0.5),
+            },
         )
-    axes.set(xscale="log", xlabel="training from raw text, in CPU seconds", ylabel="test accuracy")
-    plain_numbers(axes.xaxis)
+    axes.set(xlabel="training from raw text, in CPU seconds", ylabel="test accuracy", xlim=0)
+    figure.legend(loc="outside lower center")
     percent(axes.yaxis)
     return figure
 

@@ -30,6 +30,8 @@ def sweep(
         axes.set(xscale="log", xlabel=xlabel or x, ylabel=f"validation {metric}")
         axes.margins(y=0.1)
         plain_numbers(axes.xaxis)
+        if table[x].nunique() <= 6:
+            axes.set_xticks(table[x].unique())
         if metric == "accuracy":
             percent(axes.yaxis)
     legend_below(figure, panels[0])
@@ -58,6 +60,7 @@ def lines(
             plain_numbers(axes.xaxis)
         elif pd.api.types.is_integer_dtype(table[x]):
             axes.locator_params("x", integer=True)
+            axes.xaxis.set_major_formatter("{x:,.0f}")
         if "y" in log:
             axes.set_yscale("log")
             plain_numbers(axes.yaxis)

@@ -55,10 +55,16 @@ def by_rating(
 
 
 def histogram(values: pd.Series, xlabel: str, title: str) -> Figure:
+    """Small counts get a bar each, and the rare large ones share the last."""
     figure, [axes] = canvas(title, height=2.8)
-    whole = values.max() < 60 and (values % 1 == 0).all()
-    bins = [edge - 0.5 for edge in range(int(values.max()) + 2)] if whole else 20
-    axes.hist(values, bins=bins, rwidth=0.9)
+    last = int(values.quantile(0.98)) + 1
+    if last <= 50 and (values % 1 == 0).all():
+        counts = values.clip(upper=last).value_counts()
+        axes.bar(counts.index, counts)
+        axes.locator_params("x", integer=True)
+        xlabel += f" (the last bar is {last} or more)" if values.max() > last else ""
+    else:
+        axes.hist(values, bins=20, rwidth=0.9)
     axes.set(xlabel=xlabel, ylabel="reviews")
     return figure
 

@@ -24,6 +24,7 @@ def frequent_words(counts: dict[str, pd.Series], title: str, top: int = 20) -> F
 def clouds(weights: pd.DataFrame, title: str, top: int = 45) -> Figure:
     """A cloud for each rating, of the words with the largest positive weights."""
     figure, panels = canvas(title, weights.shape[1], height=2.4)
+    figure.set_layout_engine("constrained", wspace=0.07, hspace=0.06)
     font = font_manager.findfont("DejaVu Sans")
     for axes, (rating, color) in zip(panels, rating_colors(weights.columns).items(), strict=True):
         axes.set_title(f"rating {rating:g}")
@@ -37,6 +38,7 @@ def clouds(weights: pd.DataFrame, title: str, top: int = 45) -> Figure:
                 background_color="white",
                 color_func=lambda *_, color=color, **__: to_hex(color),
                 prefer_horizontal=1,
+                margin=9,
                 max_font_size=76,
                 min_font_size=11,
                 random_state=0,

@@ -34,15 +34,16 @@ def execute(node: NotebookNode, name: str, run: Run) -> None:
             print(f"  {name[:2]}  {heading[1]}", flush=True)
 
     executor = ExecutePreprocessor(
-        timeout=CELL_SECONDS, record_timing=False, on_cell_start=on_cell_start, log_level="CRITICAL"
+        timeout=CELL_SECONDS, record_timing=False, on_cell_start=on_cell_start
     )
     with tempfile.TemporaryDirectory() as scratch:
         # With no kernel folders to search, "python3" is this interpreter, whatever the user has.
         manager = KernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
+        # With the default, blocking client, neither a time-out nor a dead kernel is ever noticed.
+        manager.client_class = "jupyter_client.asynchronous.AsyncKernelClient"
         manager.connection_file = str(Path(scratch, "kernel.json"))
-        if (
-            sys.platform != "win32"
-        ):  # Sockets in a private folder: no open port, and no race for one.
+        # Sockets in a private folder: no open port, and no race for one.
+        if sys.platform != "win32":
             manager.transport, manager.ip = "ipc", str(Path(scratch, "k"))
         # The user's IPython profile, and its start-up scripts, stay out too.
         environment = os.environ | ONE_THREAD | run.environment() | {"IPYTHONDIR": scratch}
@@ -58,6 +59,15 @@ def execute(node: NotebookNode, name: str, run: Run) -> None:
             if executor.kc is not None:
                 executor.kc.stop_channels()
             manager.shutdown_kernel(now=True)
+    move_warnings_to_terminal(node)
+
+
+def move_warnings_to_terminal(node: NotebookNode) -> None:
+    """Warnings name paths on this computer, and pages get sent to other people."""
+    for cell in node.cells:
+        for output in [o for o in cell.get("outputs", []) if o.get("name") == "stderr"]:
+            print(output.text, end="", file=sys.stderr, flush=True)
+            cell.outputs.remove(output)
 
 
 def cause(error: Exception) -> str:

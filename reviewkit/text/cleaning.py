@@ -105,7 +105,8 @@ def drop_punctuation(token: str) -> str:
 
 
 def lemma(word: str) -> str:
-    return simplemma.lemmatize(word, lang="en").lower()
+    root = simplemma.lemmatize(word, lang="en").lower()
+    return word if americanize(root) == word else root  # simplemma makes "caliber" "calibre".
 
 
 def stem(word: str) -> str:

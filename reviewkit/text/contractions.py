@@ -2,7 +2,7 @@
 
 import re
 
-NEGATED = "do|does|did|is|are|was|were|has|have|had|could|should|would|must|need"
+NEGATED = "do|does|did|is|are|was|were|has|have|had|could|should|would|must|might|need"
 SUFFIXES = {"re": "are", "ve": "have", "ll": "will", "m": "am", "d": "would"}
 IRREGULAR = {"ca": "can", "wo": "will", "sha": "shall", "ai": "is"}
 WHOLE_WORDS = {"cannot": "can not", "im": "i am", "ive": "i have"}
@@ -13,7 +13,7 @@ CONTRACTION = re.compile(
     rf"\b(?:({NEGATED}|{'|'.join(IRREGULAR)}) ?n'?t"
     r"|(it|that|there|here|he|she|what|who|where|how) ?'s"
     rf"|({'|'.join(WHOLE_WORDS)}))\b"
-    rf"|(?<=[a-z]) ?'({'|'.join(SUFFIXES)})\b(?!')"
+    rf"|(?<=[a-z]) ?'({'|'.join(SUFFIXES)})\b(?!'\B)"
 )
 
 

@@ -1,0 +1,273 @@
+# %% [markdown]
+# # What is in the data?
+#
+# We want to read a review and say how many stars its writer gave. Before any model, this notebook
+# asks what could mislead one: rows that are missing, reviews that are there twice, a rating that
+# swamps the others. Then it turns text into *tokens*, the words and marks that models count, and
+# looks at which of them go with each rating.
+
+# %%
+from collections import Counter
+from itertools import chain
+
+import emoji
+import numpy as np
+import pandas as pd
+
+from reviewkit import plots
+from reviewkit.data.copies import copy_keys
+from reviewkit.display import say, show
+from reviewkit.evaluation.wording import listed
+from reviewkit.study import Study
+from reviewkit.text.cleaning import FULL, LIGHT, Cleaner, stop_words
+from reviewkit.text.lexicon import happiness
+from reviewkit.text.spelling import americanize
+
+study = Study("01")
+reading = study.corpus.reading
+
+# %% [markdown]
+# ## Which rows are used?
+#
+# A row needs a text and a rating. A *copy* repeats another review's text, ignoring case and
+# punctuation, and is five words or longer: two people can both write "Great product". A copy left
+# in could land on both sides of the split, where a model would get credit for remembering it.
+
+# %%
+removed = len(reading.reviews) - len(study.reviews)
+account = {"read": reading.rows_read}
+account |= {f"dropped: {reason}": count for reason, count in reading.dropped.items()}
+account |= {"removed: copies": removed, "used": len(study.reviews)}
+show(pd.Series(account, name="rows").rename_axis(reading.name).to_frame())
+for reason, count in reading.blanked.items():
+    say(f"Blanked, with their rows kept: {count:,} {reason}.")
+
+# %%
+keys = copy_keys(reading.reviews["text"])
+repeated = reading.reviews.groupby(keys)["text"].agg(times="size", text="first").query("times > 1")
+if len(repeated):
+    say(f"Texts that appear more than once: {len(repeated):,}. The most repeated begin like this.")
+    show(
+        repeated.nlargest(3, "times").assign(text=lambda t: t["text"].str[:110]).set_index("times")
+    )
+else:
+    say("No text of five words or more appears twice.")
+
+# %% [markdown]
+# ## How are they split?
+#
+# Models learn from the *train* rows. Their settings are chosen on the *validation* rows. The *test*
+# rows are scored once, in [the report](09_evaluation_report.ipynb). Where the data allows, all the
+# reviews of a product go to one side, so that a score tells how a model does on a product that it
+# has never seen.
+
+# %%
+sides = study.reviews.groupby("split")
+sizes = pd.DataFrame({"reviews": sides.size(), "share": sides.size() / len(study.reviews)})
+if "product" in study.reviews:
+    sizes["products"] = sides["product"].nunique()
+show(sizes.loc[["train", "validation", "test"]])
+say(f"The split is {study.corpus.split.method}.")
+
+# %% [markdown]
+# From here on we look only at train and validation, so that nothing seen in the test rows can
+# shape a later choice.
+#
+# ## How are the ratings spread?
+
+# %%
+reviews = study.known
+study.figure("ratings", plots.rating_counts(reviews["rating"], "How often is each rating given?"))
+
+# %%
+shares = reviews["rating"].value_counts(normalize=True)
+say(
+    f"The commonest rating is {shares.idxmax():g}. Always guessing it would be right for",
+    f"{shares.max():.1%} of these reviews, and every accuracy has to be read against that.",
+    f"The rarest is {shares.idxmin():g}, with {shares.min():.1%}.",
+)
+
+# %% [markdown]
+# ## What changes with the rating?
+#
+# Some things can be measured without learning anything. *Length* is the number of words.
+# *Happiness* comes from the VADER lexicon, in which people scored English words from −4 to +4: it is
+# the mean score of a review's words that are in the lexicon. A box holds the middle half of a
+# rating's reviews, the whiskers reach from 10% to 90%, and the dot is the mean.
+
+# %%
+light = Cleaner(LIGHT).transform(reviews["document"])
+measures = {
+    "length, in words": reviews["text"].str.split().str.len(),
+    "happiness": pd.Series(happiness(light), index=reviews.index),
+}
+if "helpful_votes" in reviews:
+    measures["helpful votes"] = reviews["helpful_votes"].astype(float)
+else:
+    say("This data has no helpful votes to show.")
+title = "What changes with the rating?"
+study.figure("by_rating", plots.by_rating(measures, reviews["rating"], study.scale, title))
+
+# %%
+ranks = pd.DataFrame(measures).assign(rating=reviews["rating"]).corr("spearman")["rating"]
+say(
+    "Rank correlation with the rating, where 0 is none and ±1 is perfect:",
+    listed(f"{r:+.2f} for {name.split(',')[0]}" for name, r in ranks[:-1].dropna().items()) + ".",
+)
+
+# %% [markdown] tags=["default-data"]
+# Happiness climbs with every star, but the boxes overlap, and even one-star reviews score above
+# zero on average: people say what they had hoped for before they say what went wrong. Length hardly
+# moves, partly because the texts stop at about 500 characters.
+
+# %% [markdown]
+# ## How does a text become tokens?
+#
+# The tokenizer lower-cases a text and cuts it into words and punctuation marks. Seven cleaning
+# steps can be switched on around it. All but markup and punctuation assume English.
+#
+# 1. **markup** removes HTML and links.
+# 2. **emoji** replaces each by its name.
+# 3. **contractions** brings out the "not" in "didn't".
+# 4. **spelling** makes British spellings American.
+# 5. **punctuation** drops the marks.
+# 6. **lemmas** replaces a word by its dictionary form.
+# 7. **stop words** drops words such as "the", which say little alone.
+#
+# Here is an example that we wrote, with one more step on in each row.
+
+# %%
+example = "I didn't like the colours 😞<br>They're fading &amp; pilling! https://example.com/photo"
+
+
+def tokens(steps: tuple[str, ...]) -> str:
+    return " · ".join(Cleaner(steps).transform([example])[0])
+
+
+walk = {"no step": tokens(())} | {f"+ {s}": tokens(FULL[: n + 1]) for n, s in enumerate(FULL)}
+show(pd.Series(walk, name="tokens").to_frame())
+
+# %% [markdown]
+# The first four steps only tidy, and we call them *light* cleaning. All seven are *full* cleaning,
+# which throws information away. [Notebook 02](02_bag_of_words.ipynb) measures what each step is
+# worth to a model.
+#
+# A *stem* is a cruder alternative to a lemma. Rules cut the endings off, so it needs no dictionary,
+# and the result need not be a word.
+
+# %%
+words = ["fading", "wore", "was", "better", "worse", "happily"]
+roots = {step: Cleaner((step,)).transform([" ".join(words)])[0] for step in ("lemmas", "stems")}
+show(pd.DataFrame(roots, index=words).T)
+
+# %% [markdown]
+# The stop words are in `reviewkit/text/stop_words.txt`, which you can edit. Common lists include
+# "not", and so turn "not good" into "good". Ours leaves the negations out.
+
+# %%
+negations = {"not", "no", "never", "nor", "nothing", "without"}
+in_list = sorted(negations & set(stop_words()))
+say(f"The list has {len(stop_words())} words. Negations among them: {listed(in_list)}.")
+
+# %% [markdown]
+# ## Did the cleaning work?
+#
+# One example proves little, so we count, over all the reviews, the kinds of token that each step
+# should remove. Those counts should fall to zero or near it. Negations should not: they should gain
+# those that were hidden in contractions.
+
+# %%
+cleaned = {
+    "no cleaning": Cleaner(()).transform(reviews["document"]),
+    "light": light,
+    "full": Cleaner(FULL).transform(reviews["document"]),
+}
+counts = {name: pd.Series(Counter(chain(*lists)), dtype=int) for name, lists in cleaned.items()}
+
+# %%
+kinds = {
+    "scraps of markup": {"br", "href", "quot", "http", "https", "www"}.__contains__,
+    "emoji": emoji.is_emoji,
+    "contractions": lambda token: token.endswith(("n't", "'re", "'ve", "'ll", "'m")),
+    "British spellings": lambda token: americanize(token) != token,
+    "punctuation": lambda token: not token[0].isalnum(),
+    "stop words": set(stop_words()).__contains__,
+    "negations": negations.__contains__,
+}
+
+
+def statistics(name: str) -> dict[str, int]:
+    count = counts[name]
+    sizes = {"tokens": count.sum(), "different tokens": len(count), "seen once": (count == 1).sum()}
+    found = {kind: count[list(filter(test, count.index))].sum() for kind, test in kinds.items()}
+    return sizes | found | {"reviews left empty": cleaned[name].count([])}
+
+
+show(pd.DataFrame({name: statistics(name) for name in cleaned}))
+
+# %%
+dirt = [test for kind, test in kinds.items() if kind != "negations"]
+left = [
+    token
+    for token in counts["full"].sort_values(ascending=False).index
+    if any(t(token) for t in dirt)
+]
+say(f"What gets past full cleaning, most frequent first: {listed(left[:8], quoted=True)}.")
+
+# %% [markdown]
+# ## Which words are the most frequent?
+
+# %%
+both = {"light cleaning": counts["light"], "full cleaning": counts["full"]}
+study.figure("frequent_words", plots.frequent_words(both, "Which tokens are the most frequent?"))
+
+# %%
+say(
+    f"After light cleaning there are {len(counts['light']):,} different tokens. The",
+    f"{len(counts['light'][:500]):,} most frequent make up",
+    f"{counts['light'].nlargest(500).sum() / counts['light'].sum():.0%} of all the text.",
+)
+
+# %% [markdown]
+# ## Which words go with each rating?
+#
+# We count, for each fully cleaned word $w$ and rating $r$, the reviews $n_{w,r}$ of that rating which
+# contain the word. The usual word cloud draws each word at a size that follows its count.
+
+# %%
+present = pd.DataFrame({"word": [sorted(set(words)) for words in cleaned["full"]]}, reviews.index)
+pairs = present.assign(rating=reviews["rating"]).explode("word").dropna()
+observed = pairs.value_counts().unstack(fill_value=0).reindex(columns=study.scale, fill_value=0)
+study.figure("clouds_frequent", plots.clouds(observed, "Which words does each rating use most?"))
+
+# %%
+everywhere = set.intersection(*(set(observed[r].nlargest(20).index) for r in observed))
+say(f"Of each rating's 20 most frequent words, {len(everywhere)} are in every other rating's too.")
+
+# %% [markdown]
+# A word that is frequent everywhere cannot tell ratings apart. So we ask how far each count lies
+# above the count $e_{w,r}$ that we would expect if words had nothing to do with ratings. Chance alone
+# moves a count by about its square root, so that is the unit:
+#
+# $$e_{w,r} = n_w \, \frac{n_r}{n} \qquad\qquad z_{w,r} = \frac{n_{w,r} - e_{w,r}}{\sqrt{e_{w,r}}}$$
+#
+# Here $n_w$, $n_r$ and $n$ are the sums of the counts for the word, for the rating and overall. Words
+# in fewer than five reviews are left out.
+
+# %%
+expected = np.outer(observed.sum(axis=1), observed.sum(axis=0) / observed.to_numpy().sum())
+z = ((observed - expected) / np.sqrt(expected.clip(min=1e-9)))[observed.sum(axis=1) >= 5]
+study.figure("clouds_distinctive", plots.clouds(z, "Which words set each rating apart?"))
+
+# %% [markdown] tags=["default-data"]
+# Now the ratings come apart, and the middle ones have a vocabulary of their own. Three stars is the
+# rating of "however" and "unfortunately". Four stars is "only", "bit" and "star", as in "I took off
+# one star".
+
+# %% [markdown]
+# ## What this does not show
+#
+# The clouds count single words, so "not flattering" counts for "flattering". They also show a word's
+# rank within a rating, and not how strong the evidence is: the largest word is always large.
+# Whether words predict ratings is a question for a model and held-out reviews, which is where
+# [notebook 02](02_bag_of_words.ipynb) begins.

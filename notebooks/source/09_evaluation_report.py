@@ -1,0 +1,345 @@
+# %% [markdown]
+# # Which model should we use, and how sure are we?
+
+# %%
+import numpy as np
+import pandas as pd
+from sklearn.feature_extraction.text import TfidfTransformer
+from sklearn.linear_model import LogisticRegression
+from sklearn.pipeline import make_pipeline
+
+from reviewkit import plots
+from reviewkit.data.corpus import SEED
+from reviewkit.display import say, show
+from reviewkit.evaluation import metrics
+from reviewkit.evaluation.hard_sentences import HARD_SENTENCES
+from reviewkit.evaluation.helpfulness import helpfulness_target
+from reviewkit.evaluation.leaderboard import leaderboard, ranking, results_csv
+from reviewkit.evaluation.predictions import Predictions, fit, predict
+from reviewkit.evaluation.records import helpfulness_records, rating_records
+from reviewkit.evaluation.wording import listed, standing
+from reviewkit.study import BASELINE, Study, documents
+from reviewkit.text.bag_of_words import BagOfWords
+from reviewkit.text.cleaning import Cleaner
+from reviewkit.text.ngrams import NGrams
+
+study = Study("09")
+
+# %%
+study.record(BASELINE, study.baseline)
+records = rating_records(study.run.records)
+ranked = ranking(records, study.validation["rating"].to_numpy())
+winner = ranked.index[0]  # Chosen on validation, before any test row is scored.
+
+test = study.scorer(study.test)
+models = {name: record.test for name, record in records.items()}
+board, estimates = leaderboard(records, test), test.table(models)
+rivals = {name: models[name] for name in board.index if name != winner}
+(study.folder / "results.csv").write_text(results_csv(records, test, winner), encoding="utf-8")
+low, high = study.scale[[0, -1]]
+
+# %%
+beats_baseline = test.differences(models[winner], models[BASELINE])
+useful = any(difference.verdict == "better" for difference in beats_baseline.values())
+say(
+    f"We tried {len(models)} ways to predict a rating from a review in {study.corpus.reading.name},",
+    "and this one did best on the validation reviews." if useful else f"and chose “{winner}”.",
+    f"On {len(study.test):,} reviews that it had never seen, it gives the exact rating for",
+    f"{estimates.loc[winner, 'accuracy']} and is within one step for",
+    f"{board.loc[winner, 'within one step']:.1%}. Always guessing {models[BASELINE].likeliest[0]:g} is",
+    f"exact for {board.loc[BASELINE, 'accuracy']:.1%}. On the scale of {low:g} to {high:g}, its typical",
+    f"error (soft RMSE) is {estimates.loc[winner, 'soft RMSE']}, against",
+    f"{board.loc[BASELINE, 'soft RMSE']:.3f} for ignoring the text. Brackets hold 95% intervals.",
+    lead=f"Use “{winner}”." if useful else "Use none: the chosen model is no better than a guess.",
+)
+
+# %%
+if rivals:
+    changes = test.changes(rivals, models[winner])
+    verdicts = changes.map(lambda difference: difference.verdict)
+    clear = [metric for metric in verdicts if (verdicts[metric] == "worse").all()]
+    answer = ["No.", f"Only in {listed(clear)}.", "Yes."][len(clear)]
+    say(answer, *(standing(verdicts[metric]) for metric in verdicts), lead="Is its lead real?")
+else:
+    say(
+        "No other notebook has recorded a model yet. Run them, or run make, and then this one again."
+    )
+
+# %%
+recalls = metrics.per_rating(test.truth, models[winner])["recall"]
+say(
+    f"It finds {recalls.max():.0%} of the reviews rated {recalls.idxmax():g}, and",
+    f"{recalls.min():.0%} of those rated {recalls.idxmin():g}.",
+    lead="Where it is strong and weak.",
+)
+
+# %%
+target, guesses = helpfulness_target(study.reviews), helpfulness_records(study.run.records)
+if target and guesses:
+    voted = study.scorer(target.labelled(study.test), "helpfulness", target.metrics)
+    error = target.metrics[0].name
+    against = {b: voted.differences(guesses["Text"], guesses[b]) for b in ("Constant", "Length")}
+    say(
+        f"Predicting the {target.name} from the text misses by",
+        f"{voted.estimates(guesses['Text'])[error]} {target.unit} in RMSE.",
+        f"Against guessing a constant: {against['Constant'][error].verdict}.",
+        f"Against using only the review's length: {against['Length'][error].verdict}.",
+        lead="Helpfulness.",
+    )
+else:
+    why = "notebook 08 has not been run" if target else "this data has no votes, or too few"
+    say(f"It was not measured, because {why}.", lead="Helpfulness.")
+
+# %% [markdown]
+# ## How was this measured?
+#
+# Each model learned from the training reviews, and its settings were chosen on the validation reviews. So was
+# the winner, by *log loss*, which rewards a high probability on the true rating; a model without probabilities
+# cannot win. Then each was refitted on both sets. Only this report scores the test reviews.
+#
+# - **Accuracy** is the share of reviews whose rating is predicted exactly.
+# - **Soft RMSE** is the root mean squared error of the *expected rating*: the mean of the ratings, weighted by
+#   the model's probabilities. It is in the scale's own units, and a far miss costs more than a near one.
+# - A **95% interval** comes from drawing the test set again, with replacement, 1,000 times.
+
+# %%
+corpus = study.corpus
+say(
+    f"Of {corpus.reading.rows_read:,} rows, {len(study.reviews):,} have a text and a rating and are not",
+    f"copies: {len(study.train):,} train, {len(study.validation):,} validation and",
+    f"{len(study.test):,} test. The split is {corpus.split.method}.",
+    f"No product is on two sides, and the intervals draw whole products, of which the test set has {len(set(test.groups)):,}."
+    if corpus.split.by_product
+    else "The intervals draw single reviews.",
+)
+
+# %% [markdown]
+# ## The leaderboard
+
+# %%
+title = "How well does each model predict the test reviews?"
+study.figure("leaderboard", plots.intervals(estimates.loc[board.index], title, BASELINE))
+
+# %% [markdown]
+# Some reviews are hard for every model, so these intervals overlap even where one model is reliably better. The
+# fair test is the *paired difference*, on the same reviews. A model is better or worse than the winner only when
+# that interval excludes zero.
+
+# %%
+if rivals:
+    study.figure(
+        "differences", plots.intervals(changes, f"How do the others differ from “{winner}”?")
+    )
+    show(estimates.loc[board.index].join(changes.map(str).add_prefix("difference in ")))
+
+# %% [markdown] tags=["default-data"]
+# The two best logistic regressions are the same kind of model on nearly the same input. The small
+# gap between them comes from how their weights were held back, and is no reason to prefer one
+# program to the other.
+
+# %% [markdown]
+# Other scores, for other needs. *MAE* is the mean distance from the true rating. *Macro-F1* counts every rating
+# equally, however rare. *Quadratic kappa* is agreement beyond chance, from 0 to 1, with far misses weighing most.
+# *Calibration error* is explained below. A dash marks a model that gives no probabilities.
+
+# %%
+others = ["MAE", "within one step", "macro-F1", "quadratic kappa", "log loss", "calibration error"]
+show(board[[*others, "training rows"]])
+if sampled := list(board.index[board["training rows"] < len(study.known)]):
+    say(f"Trained on a sample, to save time: {listed(sampled, quoted=True)}.")
+
+# %% [markdown]
+# ## What does accuracy cost in time?
+#
+# The time covers everything from raw text to a fitted model, on one core, but not the search for settings.
+
+# %%
+title = "What does accuracy cost in training time?"
+figure = plots.accuracy_against_time(
+    estimates["accuracy"], board["training seconds"], title, BASELINE
+)
+study.figure("accuracy_against_time", figure)
+
+# %% [markdown]
+# ## Where does the winner go wrong?
+#
+# Each row holds the test reviews of one true rating, spread over the ratings predicted for them.
+
+# %%
+title = "Which ratings does the winner confuse?"
+study.figure("confusion", plots.confusion(test.truth, models[winner], title))
+
+# %% [markdown]
+# Overall accuracy is mostly the accuracy on the commonest ratings, so it can be high while others are rarely
+# found. A rating's *recall* is the share of its reviews that are predicted exactly.
+
+# %%
+title = "How often does the winner get each rating right?"
+study.figure("recall", plots.recall(test.truth, models[winner], title))
+
+# %%
+right, middle = models[winner].likeliest == test.truth, ~np.isin(test.truth, [low, high])
+if 0 < middle.mean() < 1:
+    say(
+        f"It is right for {right[~middle].mean():.0%} of the reviews at the two ends of the scale,",
+        f"and for {right[middle].mean():.0%} of those in between.",
+    )
+
+# %% [markdown]
+# ## Can its probabilities be trusted?
+#
+# A model is *calibrated* if, of the times that it is 70% sure, it is right 70% of the time. Dots below the line
+# are overconfidence. The *calibration error* is the mean distance from the line, over all reviews.
+
+# %%
+title = "Is the winner as sure as it should be?"
+study.figure("calibration", plots.calibration(test.truth, models[winner], title))
+
+# %%
+say(
+    f"On average it is {models[winner].probabilities.max(axis=1).mean():.1%} sure and {right.mean():.1%}",
+    f"right. Its calibration error is {board.loc[winner, 'calibration error']:.3f}.",
+)
+
+# %% [markdown]
+# ## Do length and titles matter?
+#
+# Here are the test reviews in up to four groups, by their number of words. Each group has its own mix of ratings,
+# so read the winner's accuracy against the majority class's in the same row.
+
+# %%
+lengths = study.test["text"].str.split().str.len().to_numpy()
+quarters = np.searchsorted(np.quantile(lengths, [0.25, 0.5, 0.75]), lengths)
+by_length = {}
+for rows in (quarters == quarter for quarter in np.unique(quarters)):
+    by_length[f"{lengths[rows].min():,} to {lengths[rows].max():,} words"] = {
+        "reviews": rows.sum(),
+        **test.subset(rows).estimates(models[winner][rows]),
+        "majority class's accuracy": metrics.accuracy(test.truth[rows], models[BASELINE][rows]),
+    }
+show(pd.DataFrame.from_dict(by_length, orient="index"), ".1%")
+
+# %%
+if "title" in study.reviews:
+    titles = {"with titles": models[winner], "without titles": records[winner].test_without_titles}
+    say("The models read each review's title too. Here is the same winner, shown only the texts.")
+    show(test.table(titles))
+    say(test.compare(titles, "without titles", "with titles"))
+else:
+    say("This data has no titles, so every score is from the text alone.")
+
+# %% [markdown]
+# ## Its worst errors
+#
+# These test reviews have the expected ratings furthest from the truth. Ask of each whether you would have done
+# better: sometimes it is the stars that do not match the words.
+
+# %%
+errors = study.test.assign(expected=models[winner].expected)
+worst = errors.loc[(errors["expected"] - errors["rating"]).abs().nlargest(6).index]
+text = worst["document"].where(
+    worst["document"].str.len() <= 600, worst["document"].str[:600] + "…"
+)
+show(worst[["rating", "expected"]].assign(review=text), {"rating": "g", "expected": ".1f"})
+
+# %% [markdown]
+# ## Hard sentences
+#
+# We wrote these English sentences to trip up models that count words: two plain ones, then four each of negation,
+# contrast and sarcasm. Half praise (+) and half complain (−). A model is right if its expected rating is on that
+# side of the middle of the scale. Wrong answers are in brackets, on orange.
+
+# %%
+expected = pd.DataFrame({name: records[name].hard_sentences.expected for name in board.index})
+praise = HARD_SENTENCES["praise"]
+correct = np.sign(expected - (low + high) / 2).eq(np.where(praise, 1, -1), axis=0)
+labels = HARD_SENTENCES["text"] + np.where(praise, "  +", "  −")
+title = "What rating does each model expect for a hard sentence?"
+figure = plots.right_or_wrong(expected.set_axis(labels), correct.set_axis(labels), title)
+study.figure("hard_sentences", figure)
+
+# %%
+kinds = correct[winner].groupby(HARD_SENTENCES["kind"], sort=False).agg(["sum", "size"])
+say(
+    f"The winner gets {correct[winner].sum()} of {len(correct)}:",
+    listed(f"{n} of {size} for {kind}" for kind, n, size in kinds.itertuples()) + ".",
+    f"The majority class gets {correct[BASELINE].sum()}.",
+    "So few sentences can show a weakness, but cannot rank the models.",
+)
+
+# %% [markdown]
+# ## Would a careless split flatter the score?
+#
+# The usual shortcut is to leave the copies in and split at random. A model can then meet a test review's copy, or
+# other reviews of its product, in training. We measure the effect with one fixed model, logistic regression on the
+# TF-IDF of words and bigrams, scored on our test reviews both times:
+#
+# - **Our split** trains it on train and validation.
+# - **A random split** trains it on as many rows, drawn at random from the whole file with its copies in. The test
+#   reviews are scored a fifth at a time, and only that fifth is kept out of the draw.
+
+# %%
+everything = corpus.reading.reviews
+vectorizer = make_pipeline(
+    Cleaner(), NGrams(2), BagOfWords(30_000, min_count=2), TfidfTransformer(sublinear_tf=True)
+)
+X = vectorizer.fit_transform(documents(everything))  # Shared by both, and blind to the ratings.
+scale = np.unique(everything["rating"])
+
+
+def trained_on(rows: pd.Index, scored: pd.Index) -> Predictions:
+    model = LogisticRegression(C=3, solver="newton-cg")
+    return predict(fit(model, X[rows], everything["rating"][rows], scale), X[scored], scale)
+
+
+# %%
+random = np.random.default_rng(SEED)
+fifths = random.permutation(len(study.test)) % 5
+likeliest, mean = np.zeros((2, len(study.test)))
+for fifth in (fifths == number for number in range(5)):
+    scored = study.test.index[fifth]
+    drawn = random.choice(everything.index.difference(scored), len(study.known), replace=False)
+    part = trained_on(pd.Index(drawn), scored)
+    likeliest[fifth], mean[fifth] = part.likeliest, part.expected
+
+# %%
+splits = {"our split": trained_on(study.known.index, study.test.index)}
+splits["a random split"] = Predictions(scale, likeliest, mean)
+show(test.table(splits))
+say(test.compare(splits, "a random split", "our split"))
+say(
+    f"Copies removed from this data: {len(everything) - len(study.reviews):,} of {len(everything):,} reviews."
+)
+
+# %% [markdown] tags=["default-data"]
+# Here the shortcut would have cost nothing: there are few copies, and one dress is praised in the
+# same words as the next. Data with many copies, or a few products that everyone loves or hates, has
+# more to lose.
+
+# %% [markdown]
+# ## Can helpfulness be predicted?
+#
+# [Notebook 08](08_helpfulness.ipynb) fits a linear regression to the text, beside a constant and a line through the
+# review's length. Pearson and Spearman are correlations with the truth, from −1 to 1; Spearman looks only at the order.
+
+# %%
+if target and guesses:
+    say(f"These are scores for the {target.name} of {len(voted.truth):,} test {target.reviews}.")
+    show(voted.table(guesses))
+    say(voted.compare(guesses, "Text", "Constant"))
+    say(voted.compare(guesses, "Text", "Length"))
+else:
+    say(f"It was not measured, because {why}.")
+
+# %% [markdown]
+# ## Limits
+#
+# - **One source.** The scores hold for reviews like these. Another shop, language or period may be harder, and the
+#   intervals do not cover that.
+# - **One split, one seed.** The intervals show the luck of the test sample, not the luck of training.
+# - **Many comparisons.** About one in twenty between equal models will look clear by chance.
+# - **Stars are noisy.** People who write the same words give different ratings, so no model can reach 100%. We have
+#   not measured where the ceiling is.
+# - **Words are counted, not read.** No model here sees word order beyond runs of three, and the lexicon and most
+#   cleaning steps are for English.
+# - **Votes are biased.** They depend on how many readers saw a review, as well as on how good it is.

@@ -1,0 +1,106 @@
+"""Every notebook, run as a user runs it, on small samples of different shapes."""
+
+import subprocess
+import sys
+
+import pandas as pd
+import pytest
+from bs4 import BeautifulSoup
+from samples import made_up_reviews
+
+from reviewkit.report.notebooks import COMMENTARY_TAG, notebooks
+
+HOSTILE = "<script>alert(1)</script> **bold** $x^2$ [a](b)"
+
+
+def everything():
+    """Titles, products, vote totals, a few copies, and text that looks like code."""
+    rows = made_up_reviews(500)
+    rows["text"] = f"{HOSTILE} " + rows["text"]
+    return pd.concat([rows, rows[:7]])
+
+
+def bare():
+    """Half stars, one of them given once, and no other column."""
+    rows = made_up_reviews(300, scale=[1, 1.5, 2, 2.5, 3, 3.5, 4, 4.5, 5])[["text", "rating"]]
+    return rows.assign(rating=[0.5, *rows["rating"][1:]])
+
+
+def noise():
+    """Two ratings that have nothing to do with the text, and helpful votes without totals."""
+    rows = made_up_reviews(400, scale=[0, 1]).drop(columns="total_votes")
+    return rows.assign(rating=rows["rating"].sample(frac=1, random_state=0).to_numpy())
+
+
+@pytest.fixture(scope="module")
+def runs(tmp_path_factory):
+    folders = {}
+    for sample in (everything, bare, noise):
+        folder = tmp_path_factory.mktemp(sample.__name__)
+        path = folder / "my 'own' $reviews.parquet"
+        sample().to_parquet(path)
+        command = [sys.executable, "-m", "reviewkit", "report", path, "--out", folder / "a report"]
+        result = subprocess.run(command, capture_output=True, text=True)
+        assert (result.returncode, result.stderr) == (0, "")
+        folders[sample.__name__] = folder / "a report"
+    return folders
+
+
+def page(folder, name="report.html"):
+    return BeautifulSoup((folder / name).read_text(encoding="utf-8"), "html.parser")
+
+
+def test_the_report_opens_with_the_chosen_model_and_its_score(runs):
+    results = pd.read_csv(runs["everything"] / "results.csv", index_col="model")
+    [winner] = results.index[results["chosen"]]
+    opening = page(runs["everything"]).main.p.text
+    assert opening.startswith(f"Use “{winner}”.")
+    assert f"{results.loc[winner, 'accuracy']:.1%}" in opening
+    assert results.loc[winner, "accuracy_low"] > results.loc["Majority class", "accuracy"]
+    assert {"Naive Bayes", "Logistic regression (RMLR)", "Word counting"} < set(results.index)
+
+
+def test_with_nothing_to_learn_the_report_recommends_nothing(runs):
+    assert page(runs["noise"]).main.p.text.startswith("Use none")
+
+
+def test_copies_are_counted(runs):
+    assert "Copies removed from this data: 7 of 507" in page(runs["everything"]).text
+
+
+def test_what_the_data_lacks_is_said(runs):
+    text = page(runs["bare"]).text
+    for sentence in ["has no votes", "has no titles", "names no products", "scale of 0.5 to 5"]:
+        assert sentence in text
+
+
+def test_votes_without_totals_are_never_called_a_share(runs):
+    assert "helpful share" in page(runs["everything"]).text
+    assert "helpful share" not in page(runs["noise"]).text
+    assert "number of helpful votes" in page(runs["noise"]).text
+
+
+def test_reviews_appear_as_typed(runs):
+    assert any(HOSTILE in cell.text for cell in page(runs["everything"]).select("td"))
+
+
+@pytest.mark.parametrize("notebook", notebooks(), ids=lambda notebook: notebook.name)
+def test_a_page_stands_alone_offline(runs, notebook):
+    for folder in runs.values():
+        soup = page(folder, notebook.page)
+        assert not soup.select("script, link, iframe")
+        assert all(
+            image["src"].startswith("data:") and image["alt"] for image in soup.select("img")
+        )
+        assert all((folder / link["href"]).exists() for link in soup.select("a"))
+        assert bool(soup.select(".code")) == (notebook.page != "report.html")
+        assert " nan" not in " ".join(p.text for p in soup.select(".output p"))
+    cells = [cell for cell in notebook.read(commentary=False).cells if cell.cell_type == "markdown"]
+    assert len(soup.select("math[display=block]")) == sum(c.source.count("$$") for c in cells) / 2
+
+
+def test_commentary_on_the_default_data_stays_out_of_other_runs(runs):
+    assert any(COMMENTARY_TAG in notebook.source.read_text() for notebook in notebooks())
+    executed = list(runs["bare"].glob("notebooks/*.ipynb"))
+    assert len(executed) == len(notebooks())
+    assert not any(COMMENTARY_TAG in path.read_text() for path in executed)

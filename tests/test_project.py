@@ -1,0 +1,59 @@
+"""The tracked files agree with each other."""
+
+import os
+import re
+import shutil
+import subprocess
+import tomllib
+from pathlib import Path
+
+import jupytext
+import nbformat
+import pytest
+import yaml
+from packaging.requirements import Requirement
+
+from reviewkit.report.notebooks import notebooks
+
+ROOT = Path(__file__).parents[1]
+PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+WANTED = [Requirement(r) for r in PROJECT["dependencies"] + PROJECT["optional-dependencies"]["dev"]]
+
+
+def cells(node):
+    return [(cell.cell_type, cell.source, cell.metadata.get("tags")) for cell in node.cells]
+
+
+@pytest.mark.parametrize("notebook", notebooks(), ids=lambda notebook: notebook.name)
+def test_a_committed_notebook_equals_its_source_and_has_outputs(notebook):
+    path = ROOT / "notebooks" / f"{notebook.name}.ipynb"
+    committed = nbformat.read(path, as_version=4)
+    assert cells(committed) == cells(jupytext.read(notebook.source)), "Run make publish."
+    code = [cell for cell in committed.cells if cell.cell_type == "code"]
+    assert all(cell.execution_count for cell in code)
+    assert {output.output_type for cell in code for output in cell.outputs} == {"display_data"}
+
+
+def test_the_lock_file_satisfies_pyproject():
+    pins = re.findall(r"^([\w.-]+)==(\S+)", (ROOT / "requirements.lock").read_text(), re.M)
+    for wanted in WANTED:
+        versions = [version for name, version in pins if name == wanted.name.lower()]
+        assert versions and all(v in wanted.specifier for v in versions), (
+            f"{wanted}: run make lock."
+        )
+
+
+def test_the_conda_environment_lists_what_pyproject_does():
+    _python, *conda, pip = yaml.safe_load((ROOT / "environment.yml").read_text())["dependencies"]
+    listed = {line.replace("-base", "") for line in conda + pip["pip"]} - {"-e ."}
+    assert listed == {str(wanted).lower() for wanted in WANTED}
+
+
+@pytest.mark.parametrize("data", ['it\'s a "$(shell touch x)" `file`;.parquet', "-x", "a#b=c"])
+def test_make_hands_data_over_untouched_and_publishes_nothing(tmp_path, data):
+    shutil.copy(ROOT / "Makefile", tmp_path)
+    command = ["make", "-s", f"DATA={data}", "INSTALLED=", "PY=printf '%s\\n'"]
+    environment = {"PATH": os.environ["PATH"]}
+    result = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True)
+    assert result.stdout.splitlines() == ["-m", "reviewkit", "report", "--", data]
+    assert [path.name for path in tmp_path.iterdir()] == ["Makefile"]
