@@ -1,14 +1,14 @@
 """Computed sentences, tables and source code in a notebook. Whatever is passed in stays text."""
 
 import inspect
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from html import escape
+from textwrap import dedent
 from typing import Any
 
 import pandas as pd
 from IPython.display import display
 
-from reviewkit.evaluation.intervals import Difference
 from reviewkit.evaluation.metrics import METRICS
 
 FORMATS = {name: metric.format for name, metric in METRICS.items()}
@@ -29,46 +29,51 @@ def show(table: pd.DataFrame, formats: str | Mapping[str, str] | None = None) ->
     specs = (
         dict.fromkeys(table, formats) if isinstance(formats, str) else FORMATS | {**(formats or {})}
     )
-    cells = pd.DataFrame(
-        [
-            [cell(value, specs.get(column)) for column, value in zip(table, row, strict=True)]
-            for row in table.itertuples(index=False)
-        ],
-        index=table.index,
-        columns=table.columns,
-    )
-    labelled = table.index.name is not None or not pd.api.types.is_integer_dtype(table.index)
-    if labelled:
-        cells = cells.reset_index(names=table.index.name or "", allow_duplicates=True)
     # Words read best from the left, numbers from the right.
     sides = ["left" if pd.api.types.is_string_dtype(table[c]) else "right" for c in table]
-    sides = ["left"] * labelled + sides
+    header = [str(column) for column in table]
+    rows = [
+        [cell(value, specs.get(column)) for column, value in zip(table, row, strict=True)]
+        for row in table.itertuples(index=False)
+    ]
+    if table.index.name is not None or not pd.api.types.is_integer_dtype(table.index):
+        sides, header = ["left", *sides], [str(table.index.name or ""), *header]
+        rows = [[str(label), *row] for label, row in zip(table.index, rows, strict=True)]
 
-    def row(tag: str, values: Iterable[Any]) -> str:
-        return "".join(
-            f'<{tag} style="text-align:{side}">{escape(str(value))}</{tag}>'
-            for side, value in zip(sides, values, strict=True)
+    def html_row(tag: str, texts: list[str]) -> str:
+        cells = (
+            f'<{tag} style="text-align:{side}">{html_cell(text, side)}</{tag}>'
+            for side, text in zip(sides, texts, strict=True)
         )
+        return f"<tr>{''.join(cells)}</tr>\n"
 
-    body = "".join(f"<tr>{row('td', values)}</tr>\n" for values in cells.itertuples(index=False))
-    html = f"<table>\n<thead><tr>{row('th', cells)}</tr></thead>\n<tbody>\n{body}</tbody>\n</table>"
-    publish(html, cells.to_string(index=False))
+    body = "".join(html_row("td", row) for row in rows)
+    html = f"<table>\n<thead>{html_row('th', header)}</thead>\n<tbody>\n{body}</tbody>\n</table>"
+    publish(html, pd.DataFrame(rows, columns=header).to_string(index=False))
 
 
 def show_source(*objects: Any) -> None:
     """Show functions or classes as they stand in the package."""
-    source = "\n\n".join(inspect.getsource(item) for item in objects)
+    source = "\n\n".join(dedent(inspect.getsource(item)) for item in objects)
     display({"text/markdown": f"```python\n{source}```", "text/plain": source}, raw=True)
 
 
 def cell(value: Any, spec: str | None) -> str:
-    if isinstance(value, Difference) and not pd.isna(value.value):
-        return f"{value}: {value.verdict}"
     if pd.isna(value):
         return "–"
     if pd.api.types.is_integer(value):
         return f"{value:,}"
     return f"{value:{spec or ',.3f'}}" if pd.api.types.is_float(value) else str(value)
+
+
+def html_cell(text: str, side: str) -> str:
+    """Among numbers, an interval goes under its estimate, so that the table stays narrow."""
+    estimate, bracket, interval = escape(text).partition(" (")
+    return (
+        f"{estimate} <br><small>({interval}</small>"
+        if bracket and side == "right"
+        else escape(text)
+    )
 
 
 def publish(html: str, text: str) -> None:

@@ -38,7 +38,11 @@ class Run:
         return cls(DEFAULT, root / "build" / DEFAULT)
 
     def environment(self) -> dict[str, str]:
-        return {"REVIEWKIT_RUN_SOURCE": self.source, "REVIEWKIT_RUN_FOLDER": str(self.folder)}
+        """What a kernel needs to find this run, from a working folder of its own."""
+        variables = {"REVIEWKIT_RUN_SOURCE": self.source, "REVIEWKIT_RUN_FOLDER": str(self.folder)}
+        if offered := os.environ.get("REVIEWKIT_DATA"):
+            variables["REVIEWKIT_DATA"] = str(Path(offered).expanduser().absolute())
+        return variables
 
     @property
     def figures(self) -> Path:

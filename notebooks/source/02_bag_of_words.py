@@ -120,6 +120,11 @@ say(validation.compare(recorded, "Word counting", BASELINE))
 say(validation.compare(recorded, "Logistic regression, 500 words", "Word counting"))
 say(validation.compare(recorded, "Logistic regression, 500 words", "Linear regression, 500 words"))
 
+# %% [markdown] tags=["default-data"]
+# Linear regression is less accurate than ignoring the text, and yet its soft RMSE is far better. It
+# hedges towards the middle, so it is often near and seldom exact. That is why we always give both
+# scores.
+
 # %% [markdown]
 # ## What does a larger dictionary buy? And TF-IDF?
 #
@@ -190,6 +195,10 @@ probes = ["good", "not good", "bad", "not bad", "disappointed", "not disappointe
 both = {"single words": words, "with bigrams": bigrams}
 show(pd.DataFrame({name: r.predict(probes).expected for name, r in both.items()}, probes), ".2f")
 
+# %% [markdown] tags=["default-data"]
+# With single words, "not" can only pull down, so "not bad" comes out worse than "bad". With bigrams
+# it comes out better, though not yet good: few reviewers write it.
+
 # %% [markdown]
 # ## All n-grams, or only phrases?
 #
@@ -224,6 +233,11 @@ compare(runs, "ngrams", "What do n-grams gain over single words?")
 scores = experiments.table({name: result.predictions for name, result in runs.items()})
 show(scores.assign(columns=[result.features.train.shape[1] for result in runs.values()]))
 
+# %% [markdown] tags=["default-data"]
+# Bigrams pay, and trigrams add columns and little else. Phrases are no better than simply keeping
+# the frequent terms. The test asks whether a pair is predictable, not whether it matters, and at
+# 10% it throws out every bigram that begins with "not".
+
 # %% [markdown]
 # ## Which cleaning steps help, and which hurt?
 #
@@ -242,6 +256,12 @@ compare(cleaning, "cleaning", "What does each cleaning step gain over no cleanin
 # %%
 predictions = {name: result.predictions for name, result in cleaning.items()}
 say(experiments.compare(predictions, "full cleaning", "light cleaning"))
+
+# %% [markdown] tags=["default-data"]
+# No single step clearly helps, and all of them together hurt. These reviews have almost no markup
+# or emoji to clean. What full cleaning removes, such as "!" and the past tense of "I wanted to love
+# it", carries opinion. The other notebooks use light cleaning, which costs nothing here and is
+# there for messier data.
 
 # %% [markdown]
 # ## Which way is best?

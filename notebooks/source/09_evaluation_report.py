@@ -50,7 +50,9 @@ say(
     f"exact for {board.loc[BASELINE, 'accuracy']:.1%}. On the scale of {low:g} to {high:g}, its typical",
     f"error (soft RMSE) is {estimates.loc[winner, 'soft RMSE']}, against",
     f"{board.loc[BASELINE, 'soft RMSE']:.3f} for ignoring the text. Brackets hold 95% intervals.",
-    lead=f"Use “{winner}”." if useful else "Use none: the chosen model is no better than a guess.",
+    lead=f"Use “{winner}”."
+    if useful
+    else "Use none: the chosen model is not clearly better than a guess.",
 )
 
 # %%
@@ -58,7 +60,7 @@ if rivals:
     changes = test.changes(rivals, models[winner])
     verdicts = changes.map(lambda difference: difference.verdict)
     clear = [metric for metric in verdicts if (verdicts[metric] == "worse").all()]
-    answer = ["No.", f"Only in {listed(clear)}.", "Yes."][len(clear)]
+    answer = ["Not over every rival.", f"Only in {listed(clear)}.", "Yes."][len(clear)]
     say(answer, *(standing(verdicts[metric]) for metric in verdicts), lead="Is its lead real?")
 else:
     say(
@@ -130,7 +132,7 @@ if rivals:
     study.figure(
         "differences", plots.intervals(changes, f"How do the others differ from “{winner}”?")
     )
-    show(estimates.loc[board.index].join(changes.map(str).add_prefix("difference in ")))
+    show(estimates.loc[board.index].join(changes.add_prefix("difference in ")))
 
 # %% [markdown] tags=["default-data"]
 # The two best logistic regressions are the same kind of model on nearly the same input. The small

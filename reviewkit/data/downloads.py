@@ -24,7 +24,13 @@ class Url:
         return self.address
 
     def save(self, target: Path) -> None:
-        pooch.HTTPDownloader(timeout=30)(self.address, str(target), None)
+        try:
+            pooch.HTTPDownloader(timeout=30)(self.address, str(target), None)
+        except OSError as error:  # The library's own message is a paragraph of nested errors.
+            response = getattr(error, "response", None)
+            raise OSError(
+                "no answer" if response is None else f"HTTP {response.status_code}"
+            ) from error
 
 
 @dataclass(frozen=True)
@@ -66,7 +72,7 @@ def fetch(download: Download) -> Path:
     """The path of a verified copy: from `REVIEWKIT_DATA`, kept from before, or downloaded now."""
     kept = download_folder() / download.name
     offered = os.environ.get("REVIEWKIT_DATA")
-    for path in [Path(offered, download.name), kept] if offered else [kept]:
+    for path in [Path(offered, download.name).expanduser(), kept] if offered else [kept]:
         if path.exists():
             if sha256(path) != download.sha256:
                 raise DataError(f"{path} is damaged: its checksum is wrong. Delete it and retry.")

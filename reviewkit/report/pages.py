@@ -51,7 +51,12 @@ class Renderer(IPythonRenderer):
         return super().link(text, self.pages.get(url, url), title)
 
     def block_math(self, body: str) -> str:
-        return convert(body, display="block")
+        return convert(spaced(body), display="block")
 
     def inline_math(self, body: str) -> str:
-        return convert(body)
+        return convert(spaced(body))
+
+
+def spaced(formula: str) -> str:
+    """TeX leaves a gap after "log", and MathML does not."""
+    return formula.replace(r"\log ", r"\log\, ")

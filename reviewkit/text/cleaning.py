@@ -68,7 +68,7 @@ def word_cleaner(steps: tuple[str, ...]) -> Callable[[str], str]:
         return word
 
     # The list is rewritten like the text, or the stem "becaus" would slip past "because".
-    dropped = set(map(rewrite, stop_words())) if "stop words" in steps else set()
+    dropped = {*stop_words(), *map(rewrite, stop_words())} if "stop words" in steps else set()
 
     @cache
     def clean_word(word: str) -> str:
