@@ -3,7 +3,8 @@ PYTHON ?= python3
 # Make would expand a `$` in DATA and split it at spaces, so it reaches the recipes only through
 # the environment. For the same reason the runner, not Make, decides which notebooks are stale.
 export SOURCE := $(or $(value DATA),clothing)
-unexport DATA
+export CORPORA_FOLDER := $(value CORPORA)
+unexport DATA CORPORA
 MAKEOVERRIDES :=
 
 # The conda environment of environment.yml, when it is active, takes the place of .venv.
@@ -37,6 +38,7 @@ lint: $(INSTALLED) ## check all code with ruff, and the package with mypy
 	$(PY) -m mypy
 
 publish: $(INSTALLED) ## copy the default run's notebooks and figures over the tracked ones
+	@if [ -n "$$CORPORA_FOLDER" ]; then $(PY) scripts/publish.py corpora "$$CORPORA_FOLDER"; fi
 	@$(PY) -m reviewkit report
 	@$(PY) scripts/publish.py figures notebooks
 

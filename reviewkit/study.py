@@ -10,6 +10,8 @@ import pandas as pd
 from IPython.display import Image, display
 from matplotlib.figure import Figure
 from sklearn.dummy import DummyClassifier
+from sklearn.feature_extraction.text import TfidfTransformer
+from sklearn.linear_model import LogisticRegression
 
 from reviewkit.data.corpus import SEED, prepare
 from reviewkit.data.split import product_groups
@@ -20,6 +22,9 @@ from reviewkit.evaluation.predictions import Predictions, fit, predict
 from reviewkit.evaluation.records import RatingRecord
 from reviewkit.evaluation.sweeps import Features, Sweep, sweep
 from reviewkit.run import Run
+from reviewkit.text.bag_of_words import BagOfWords
+from reviewkit.text.cleaning import Cleaner
+from reviewkit.text.ngrams import NGrams
 
 BASELINE = "Majority class"
 
@@ -68,6 +73,11 @@ class Study:
         """The model that ignores the text, and gives each rating its share of the training rows."""
         return sweep(DummyClassifier(), self.features())
 
+    def linear(self, limit: int | None = None) -> Sweep:
+        """Logistic regression on the TF-IDF of words and bigrams: the model to beat."""
+        features = self.features(*word_and_bigram_tfidf(), limit=limit)
+        return sweep(LogisticRegression(solver="newton-cg"), features, C=[1, 2, 4])
+
     def record(self, name: str, chosen: Sweep, limit: int | None = None) -> Predictions:
         """Refit a sweep's best model on train + validation, and save its predictions for 09.
 
@@ -95,6 +105,16 @@ class Study:
         figure.savefig(path, metadata={"Software": None})
         width = round(figure.get_figwidth() * 96)
         display(Image(path.read_bytes(), width=width, alt=figure.get_suptitle()))
+
+
+def word_and_bigram_tfidf() -> tuple[Any, ...]:
+    """From raw text to the TF-IDF of the 30,000 most frequent words and bigrams."""
+    return (
+        Cleaner(),
+        NGrams(2),
+        BagOfWords(30_000, min_count=2),
+        TfidfTransformer(sublinear_tf=True),
+    )
 
 
 def documents(reviews: pd.DataFrame) -> pd.Series:

@@ -1,13 +1,36 @@
-"""Copy the default run's figures or notebooks over the tracked ones.
+"""Copy results over the tracked ones.
 
-This is the only code that writes to tracked files, and it reads no run but the default one.
+This is the only code that writes to tracked files. It reads the default run, and public corpora
+that it knows by checksum, so that nobody publishes their own reviews by accident.
 """
 
 import sys
 from pathlib import Path
 
+from reviewkit.data.downloads import sha256
+from reviewkit.report.runner import build
+from reviewkit.run import Run
+
 ROOT = Path(__file__).resolve().parents[1]
 PATTERNS = {"figures": "0[1-9]_*.png", "notebooks": "0[1-9]_*.ipynb"}
+METACRITIC_SHA256 = "13651db1bc296335c07ae3b0b4d5d8b6d4e2179e732c036576d7c45c25acc929"
+
+
+def publish_default(folder: str) -> None:
+    run = ROOT / "build" / "clothing"
+    if not (run / "report.html").exists():
+        sys.exit("The default run is not finished. Run make first.")
+    mirror(run / folder, ROOT / folder, PATTERNS[folder])
+
+
+def publish_corpora(folder: str) -> None:
+    """Run notebook 05 on Metacritic, and keep its figures of a tree that learns film names."""
+    path = Path(folder, "metacritic.parquet")
+    if not path.is_file() or sha256(path) != METACRITIC_SHA256:
+        sys.exit(f"{path} is missing, or is not the corpus that data/README.md describes.")
+    run = Run.of(str(path))
+    build(run, only="05")
+    mirror(run.figures, ROOT / "figures" / "metacritic", "05_product_*.png")
 
 
 def mirror(source: Path, target: Path, pattern: str) -> None:
@@ -23,8 +46,9 @@ def mirror(source: Path, target: Path, pattern: str) -> None:
 
 
 if __name__ == "__main__":
-    run = ROOT / "build" / "clothing"
-    if not (run / "report.html").exists():
-        sys.exit("The default run is not finished. Run make first.")
-    for folder in sys.argv[1:]:
-        mirror(run / folder, ROOT / folder, PATTERNS[folder])
+    match sys.argv[1:]:
+        case ["corpora", folder]:
+            publish_corpora(folder)
+        case folders:
+            for folder in folders:
+                publish_default(folder)

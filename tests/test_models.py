@@ -9,8 +9,9 @@ from sklearn.model_selection import GridSearchCV
 from sklearn.naive_bayes import MultinomialNB
 from sklearn.pipeline import make_pipeline
 
+from reviewkit.models.batches import batches
 from reviewkit.models.naive_bayes import NaiveBayes
-from reviewkit.models.rmlr import RMLR, DivergenceError, batches, gradient, loss
+from reviewkit.models.rmlr import RMLR, DivergenceError, gradient, loss
 from reviewkit.models.softmax import log_softmax
 from reviewkit.text.bag_of_words import BagOfWords
 from reviewkit.text.cleaning import Cleaner

@@ -14,9 +14,13 @@ HOSTILE = "<script>alert(1)</script> **bold** $x^2$ [a](b)"
 
 
 def everything():
-    """Titles, products, vote totals, a few copies, and text that looks like code."""
+    """Every column, a few copies, a product that all love, and text that looks like code."""
     rows = made_up_reviews(500)
     rows["text"] = f"{HOSTILE} " + rows["text"]
+    rows["release_year"] = 2020 + rows["product"].str[-1].astype(int) // 3
+    loved = rows["product"].isin(["item 1"]) | (rows.index % 12 == 0)
+    rows.loc[loved, ["product", "rating", "release_year"]] = ["item 1", 5, 2020]
+    rows.loc[loved, "text"] += " Zorbo"
     return pd.concat([rows, rows[:7]])
 
 
@@ -57,11 +61,20 @@ def test_the_report_opens_with_the_chosen_model_and_its_score(runs):
     assert opening.startswith(f"Use “{winner}”.")
     assert f"{results.loc[winner, 'accuracy']:.1%}" in opening
     assert results.loc[winner, "accuracy_low"] > results.loc["Majority class", "accuracy"]
-    assert {"Naive Bayes", "Logistic regression (RMLR)", "Word counting"} < set(results.index)
+    assert {
+        "Naive Bayes",
+        "Logistic regression (RMLR)",
+        "Gradient boosting",
+        "Neural network",
+    } < set(results.index)
 
 
 def test_with_nothing_to_learn_the_report_recommends_nothing(runs):
     assert page(runs["noise"]).main.p.text.startswith("Use none")
+
+
+def test_a_tree_is_caught_learning_a_products_name(runs):
+    assert "in orange: “zorbo”." in page(runs["everything"], "05_trees_and_ensembles.html").text
 
 
 def test_copies_are_counted(runs):

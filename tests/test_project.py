@@ -4,6 +4,7 @@ import os
 import re
 import shutil
 import subprocess
+import sys
 import tomllib
 from pathlib import Path
 
@@ -12,6 +13,7 @@ import nbformat
 import pytest
 import yaml
 from packaging.requirements import Requirement
+from samples import made_up_reviews
 
 from reviewkit.report.notebooks import notebooks
 
@@ -32,6 +34,14 @@ def test_a_committed_notebook_equals_its_source_and_has_outputs(notebook):
     code = [cell for cell in committed.cells if cell.cell_type == "code"]
     assert all(cell.execution_count for cell in code)
     assert {output.output_type for cell in code for output in cell.outputs} == {"display_data"}
+
+
+def test_only_the_known_public_corpus_can_be_published(parquet):
+    path = parquet(made_up_reviews(), "metacritic.parquet")
+    command = [sys.executable, ROOT / "scripts" / "publish.py", "corpora", path.parent]
+    result = subprocess.run(command, capture_output=True, text=True)
+    assert result.returncode == 1
+    assert "is not the corpus" in result.stderr
 
 
 def test_the_lock_file_satisfies_pyproject():

@@ -52,7 +52,9 @@ show_source(BagOfWords)
 # dictionary of 500 tokens. A model reads the title, where there is one, and then the text.
 
 # %%
-LIMIT = 15_000  # The experiments use at most this many training reviews; recorded models use all.
+LIMIT = 75_000 // len(
+    study.scale
+)  # Experiments learn from at most this many; recorded models, all.
 tokens = study.features(Cleaner(LIGHT), limit=LIMIT)
 counts = tokens.then(BagOfWords(size=500))
 rows, columns = counts.train.shape

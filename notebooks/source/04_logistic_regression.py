@@ -19,7 +19,8 @@ from reviewkit.display import say, show, show_source
 from reviewkit.evaluation import metrics
 from reviewkit.evaluation.sweeps import Features, sweep
 from reviewkit.evaluation.wording import listed
-from reviewkit.models.rmlr import RMLR, DivergenceError, batches, gradient, loss
+from reviewkit.models.batches import batches
+from reviewkit.models.rmlr import RMLR, DivergenceError, gradient, loss
 from reviewkit.models.softmax import log_softmax
 from reviewkit.study import BASELINE, Study
 from reviewkit.text.bag_of_words import BagOfWords

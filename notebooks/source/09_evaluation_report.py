@@ -4,7 +4,6 @@
 # %%
 import numpy as np
 import pandas as pd
-from sklearn.feature_extraction.text import TfidfTransformer
 from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 
@@ -18,10 +17,7 @@ from reviewkit.evaluation.leaderboard import leaderboard, ranking, results_csv
 from reviewkit.evaluation.predictions import Predictions, fit, predict
 from reviewkit.evaluation.records import helpfulness_records, rating_records
 from reviewkit.evaluation.wording import listed, standing
-from reviewkit.study import BASELINE, Study, documents
-from reviewkit.text.bag_of_words import BagOfWords
-from reviewkit.text.cleaning import Cleaner
-from reviewkit.text.ngrams import NGrams
+from reviewkit.study import BASELINE, Study, documents, word_and_bigram_tfidf
 
 study = Study("09")
 
@@ -282,9 +278,7 @@ say(
 
 # %%
 everything = corpus.reading.reviews
-vectorizer = make_pipeline(
-    Cleaner(), NGrams(2), BagOfWords(30_000, min_count=2), TfidfTransformer(sublinear_tf=True)
-)
+vectorizer = make_pipeline(*word_and_bigram_tfidf())
 X = vectorizer.fit_transform(documents(everything))  # Shared by both, and blind to the ratings.
 scale = np.unique(everything["rating"])
 

@@ -7,7 +7,17 @@ import pandas as pd
 
 from reviewkit.data.errors import DataError
 
-COLUMNS = ["text", "rating", "title", "product", "date", "helpful_votes", "total_votes", "split"]
+COLUMNS = [
+    "text",
+    "rating",
+    "title",
+    "product",
+    "date",
+    "helpful_votes",
+    "total_votes",
+    "release_year",
+    "split",
+]
 
 # Amazon fills in "Five Stars" when a writer gives no title. That is the answer, not a clue.
 NUMBER = r"(?:zero|one|two|three|four|five|six|seven|eight|nine|ten|\d+(?:[.,]\d)?)"

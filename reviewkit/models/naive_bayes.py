@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin
 
-from reviewkit.models.softmax import log_softmax
+from reviewkit.models.softmax import log_softmax, one_hot
 
 
 class NaiveBayes(ClassifierMixin, BaseEstimator):
@@ -18,8 +18,8 @@ class NaiveBayes(ClassifierMixin, BaseEstimator):
     def fit(self, X: Any, y: ArrayLike) -> Self:
         if self.alpha <= 0:
             raise ValueError(f"alpha must be above 0, not {self.alpha}.")
-        self.classes_, labels = np.unique(y, return_inverse=True)
-        has_rating = np.eye(len(self.classes_))[labels]  # reviews × ratings, 0 or 1
+        self.classes_ = np.unique(y)
+        has_rating = one_hot(y, self.classes_)  # reviews × ratings, 0 or 1
         counts = X.T @ has_rating  # words × ratings
         totals = counts.sum(axis=0) + self.alpha * X.shape[1]
         self.log_likelihood_ = np.log(counts + self.alpha) - np.log(totals)

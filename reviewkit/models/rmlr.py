@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin
 
-from reviewkit.models.softmax import log_softmax
+from reviewkit.models.batches import batches
+from reviewkit.models.softmax import log_softmax, one_hot
 
 Array = NDArray[np.float64]
 
@@ -49,7 +50,7 @@ class RMLR(ClassifierMixin, BaseEstimator):
         passes, and keep the weights of its best pass, `best_pass_`.
         """
         self.classes_ = np.unique(y)
-        Y = self.one_hot(y)
+        Y = one_hot(y, self.classes_)
         W, b = (
             np.zeros((X.shape[1], Y.shape[1])),
             np.log(Y.mean(axis=0)),
@@ -61,7 +62,9 @@ class RMLR(ClassifierMixin, BaseEstimator):
             self.history_.append(row)
             self.check_progress(allowed=3)  # Long early steps may overshoot, and recover.
             if validation is not None:
-                row["validation loss"] = loss(W, b, validation[0], self.one_hot(validation[1]), 0)
+                row["validation loss"] = loss(
+                    W, b, validation[0], one_hot(validation[1], self.classes_), 0
+                )
             if validation is None or row["validation loss"] < lowest:
                 lowest = row.get("validation loss", np.inf)
                 self.weights_, self.bias_, self.best_pass_ = W.copy(), b.copy(), done
@@ -93,9 +96,6 @@ class RMLR(ClassifierMixin, BaseEstimator):
                 f"learning_rate={self.learning_rate:g} is too large. Lower it."
             )
 
-    def one_hot(self, y: ArrayLike) -> Array:
-        return (np.asarray(y)[:, None] == self.classes_).astype(float)
-
     def predict_proba(self, X: Any) -> Array:
         return np.exp(log_softmax(X @ self.weights_ + self.bias_))
 
@@ -113,15 +113,3 @@ def gradient(W: Array, b: Array, X: Any, Y: Array, penalty: float) -> tuple[Arra
     """The slope of the loss along each weight, and along each bias."""
     errors = (np.exp(log_softmax(X @ W + b)) - Y) / len(Y)
     return X.T @ errors + penalty * W, errors.sum(axis=0)
-
-
-def batches(
-    X: Any, Y: Array, size: int | None, random: np.random.Generator
-) -> Iterator[tuple[Any, Array]]:
-    """All the rows at once, or shuffled and dealt about `size` at a time."""
-    if size is None:
-        yield X, Y
-        return
-    # Even batches, because a last one of two or three rows would end each pass with a wild step.
-    for rows in np.array_split(random.permutation(len(Y)), max(1, round(len(Y) / size))):
-        yield X[rows], Y[rows]

@@ -1,10 +1,15 @@
-"""From scores to probabilities, without overflow or underflow."""
+"""The two ends of a classifier: ratings as columns, and scores as probabilities."""
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 
 def log_softmax(scores: NDArray[np.float64]) -> NDArray[np.float64]:
     """The logarithm of exp(score) / sum(exp(scores)), for each row of scores."""
     shifted = scores - scores.max(axis=1, keepdims=True)  # The largest is now exp(0) = 1.
     return shifted - np.log(np.exp(shifted).sum(axis=1, keepdims=True))
+
+
+def one_hot(y: ArrayLike, classes: ArrayLike) -> NDArray[np.float64]:
+    """A row for each label, with a 1 in its class's column."""
+    return (np.asarray(y)[:, None] == np.asarray(classes)).astype(float)

@@ -4,7 +4,8 @@ from reviewkit.plots.comparisons import accuracy_against_time, intervals, right_
 from reviewkit.plots.curves import lines, sweep
 from reviewkit.plots.distributions import by_rating, histogram, probabilities, rating_counts
 from reviewkit.plots.errors import calibration, confusion, predicted_against_true, recall, roc
-from reviewkit.plots.words import clouds, frequent_words, word_weights
+from reviewkit.plots.trees import tree
+from reviewkit.plots.words import clouds, frequent_words, word_map, word_weights
 
 __all__ = [
     "accuracy_against_time",
@@ -23,5 +24,7 @@ __all__ = [
     "right_or_wrong",
     "roc",
     "sweep",
+    "tree",
+    "word_map",
     "word_weights",
 ]

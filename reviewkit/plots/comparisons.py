@@ -1,5 +1,7 @@
 """Models side by side."""
 
+from textwrap import fill
+
 import numpy as np
 import pandas as pd
 import seaborn
@@ -76,20 +78,20 @@ def accuracy_against_time(
 
 def right_or_wrong(values: pd.DataFrame, right: pd.DataFrame, title: str) -> Figure:
     """A table of numbers, with those that are wrong in brackets on orange."""
-    figure, [axes] = canvas(title, height=2.2 + 0.27 * len(values))
+    figure, [axes] = canvas(title, height=2.2 + 0.36 * len(values), width=9.5)
     labels = values.map("{:.1f}".format)
     seaborn.heatmap(
         right.astype(int),
         annot=labels.where(right, "(" + labels + ")"),
         fmt="",
-        annot_kws={"size": 8.5},
+        annot_kws={"size": 8},
         cmap=["#f6c9a6", "#e3eff7"],
         vmin=0,
         vmax=1,
         cbar=False,
         linewidths=1,
         xticklabels=True,
-        yticklabels=True,
+        yticklabels=[fill(label, 34) for label in values.index],
         ax=axes,
     )
     axes.set_xticklabels(values.columns, rotation=40, ha="right", rotation_mode="anchor")

@@ -30,7 +30,7 @@ def sweep(
         axes.set(xscale="log", xlabel=xlabel or x, ylabel=f"validation {metric}")
         axes.margins(y=0.1)
         plain_numbers(axes.xaxis)
-        if table[x].nunique() <= 6:
+        if table[x].nunique() <= 7 and table[x].min() >= 0.01:
             axes.set_xticks(table[x].unique())
         if metric == "accuracy":
             percent(axes.yaxis)
@@ -45,13 +45,20 @@ def lines(
     hue: str,
     title: str,
     log: str = "",
+    dashes: str | None = None,
     mark: tuple[float, str] | None = None,
 ) -> Figure:
-    """A panel for each of `xs`, and a line for each `hue`. `log` names the logarithmic axes."""
+    """A panel for each of `xs`, and a line for each `hue`. `log` names the logarithmic axes.
+
+    `dashes` names a column of two values, which splits each line into a solid and a dotted one.
+    """
     figure, panels = canvas(title, len(xs), height=3.6, sharey=True)
     for axes, x in zip(panels, xs, strict=True):
-        for name, rows in table.groupby(hue, sort=False):
-            axes.plot(rows[x], rows[y], marker="o" if len(rows) < 20 else "", ms=3.5, label=name)
+        for color, (name, rows) in enumerate(table.groupby(hue, sort=False)):
+            parts = rows.groupby(dashes, sort=False) if dashes else [("", rows)]
+            for style, (kind, part) in zip(["-", ":"], parts, strict=False):
+                marker, label = "o" * (len(part) < 25), f"{name}: {kind}" if kind else name
+                axes.plot(part[x], part[y], f"C{color}{marker}{style}", ms=3.5, label=label)
         if mark:
             axes.axvline(mark[0], color=GREY, linestyle="--", label=mark[1])
         axes.set_xlabel(x)

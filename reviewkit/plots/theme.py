@@ -10,11 +10,14 @@ import matplotlib.style
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
+from matplotlib.colors import ListedColormap
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, NullFormatter
 
 WIDTH = 8.5
 BLUE, ORANGE, GREEN, PINK, GREY = "#0072b2", "#d55e00", "#009e73", "#cc79a7", "#7a7a7a"
+# Viridis without its yellow end, which cannot be read on white.
+RATING_SHADES = ListedColormap(matplotlib.colormaps["viridis"](np.linspace(0, 0.78, 200)))
 
 # "default" comes first so that a user's matplotlibrc cannot change the figures.
 matplotlib.style.use(
@@ -43,11 +46,16 @@ matplotlib.style.use(
 
 
 def canvas(
-    title: str, panels: int = 1, height: float = 3.4, across: int = 3, **shared: Any
+    title: str,
+    panels: int = 1,
+    height: float = 3.4,
+    across: int = 3,
+    width: float = WIDTH,
+    **shared: Any,
 ) -> tuple[Figure, list[Axes]]:
     """A titled figure of panels, at most `across` to a row. `height` is a row's, in inches."""
     rows = math.ceil(panels / across)
-    figure = Figure(figsize=(WIDTH, height * rows), layout="constrained")
+    figure = Figure(figsize=(width, height * rows), layout="constrained")
     figure.suptitle(title, x=0.01, ha="left")
     axes = list(figure.subplots(rows, math.ceil(panels / rows), squeeze=False, **shared).flat)
     for spare in axes[panels:]:
@@ -58,7 +66,7 @@ def canvas(
 def rating_colors(scale: Iterable[float]) -> dict[float, Any]:
     """Ratings from dark purple (lowest) to green, an order that survives colour-blindness."""
     ratings = list(scale)
-    colors = matplotlib.colormaps["viridis"](np.linspace(0, 0.78, len(ratings)))
+    colors = RATING_SHADES(np.linspace(0, 1, len(ratings)))
     return dict(zip(ratings, map(tuple, colors), strict=True))
 
 

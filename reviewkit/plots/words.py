@@ -1,12 +1,17 @@
 """Pictures of words. Weights come as a table with a row for each word, a column for each rating."""
 
+from itertools import product
+from typing import Any
+
 import pandas as pd
 from matplotlib import font_manager
-from matplotlib.colors import to_hex
+from matplotlib.cm import ScalarMappable
+from matplotlib.colors import Normalize, to_hex
 from matplotlib.figure import Figure
+from matplotlib.transforms import Bbox
 from wordcloud import WordCloud
 
-from reviewkit.plots.theme import canvas, rating_colors
+from reviewkit.plots.theme import RATING_SHADES, canvas, rating_colors
 
 
 def frequent_words(counts: dict[str, pd.Series], title: str, top: int = 20) -> Figure:
@@ -56,6 +61,32 @@ def word_weights(weights: pd.DataFrame, title: str, top: int = 10) -> Figure:
         axes.set_yticks(range(len(best)), list(map(short, best.index)))
         axes.set(title=f"rating {rating:g}", xlabel="weight")
         axes.grid(False, axis="y")
+    return figure
+
+
+def word_map(places: pd.DataFrame, ratings: pd.Series, title: str) -> Figure:
+    """Each word near its coordinates, coloured by `ratings`. One that finds no room is left out."""
+    figure, [axes] = canvas(title, height=7)
+    shades = ScalarMappable(Normalize(ratings.min(), ratings.max()), RATING_SHADES)
+    figure.colorbar(shades, ax=axes, shrink=0.5, label="mean rating of the reviews that use it")
+    axes.update_datalim(places.to_numpy())
+    axes.autoscale_view()
+    axes.margins(0.06)
+    axes.set_axis_off()
+    figure.draw_without_rendering()
+    figure.set_layout_engine("none")  # The words' boxes are measured in this layout.
+    taken: list[Bbox] = []
+    for word, (x, y) in places.iterrows():
+        style: dict[str, Any] = {"color": shades.to_rgba(ratings[word]), "ha": "center", "size": 9}
+        label = axes.annotate(short(word), (x, y), (0, 0), textcoords="offset points", **style)
+        for up, across in product([0, 11, -11, 22, -22], [0, 16, -16]):
+            label.set_position((across, up))
+            box = label.get_window_extent().padded(2.5, 0)
+            if not box.count_overlaps(taken):
+                taken.append(box)
+                break
+        else:
+            label.remove()
     return figure
 
 

@@ -1,5 +1,6 @@
 """The study's notebooks, read from their sources."""
 
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -30,6 +31,14 @@ class Notebook:
     def page(self) -> str:
         return "report.html" if self.number == REPORT else f"{self.name}.html"
 
+    @property
+    def files(self) -> list[Path]:
+        """The source, and the recorded figures that its Markdown shows."""
+        images = re.findall(
+            r"\]\((\.\./figures/\S+\.png)\)", self.source.read_text(encoding="utf-8")
+        )
+        return [self.source, *(self.source.parents[1] / image for image in images)]
+
     def read(self, commentary: bool = True) -> NotebookNode:
         """The cells, with or without those that comment on the default data's results."""
         node = jupytext.read(self.source, fmt="py:percent")
@@ -47,7 +56,6 @@ class Notebook:
 
 def notebooks() -> list[Notebook]:
     """In order, from the installed package or else from the checkout."""
-    folder = PACKAGE / "notebook_sources"
-    if not folder.is_dir():
-        folder = PACKAGE.parent / "notebooks" / "source"
+    root = PACKAGE / "bundled" if (PACKAGE / "bundled").is_dir() else PACKAGE.parent
+    folder = root / "notebooks" / "source"
     return [Notebook(source) for source in sorted(folder.glob("0[1-9]_*.py"))]

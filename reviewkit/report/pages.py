@@ -17,7 +17,9 @@ HERE = Path(__file__).parent
 def page(node: NotebookNode, notebook: Notebook, everything: list[Notebook]) -> str:
     """The notebook's page, with links to the others. The report hides its code."""
     pages = {f"{other.name}.ipynb": other.page for other in everything}
-    exporter = Exporter(pages, exclude_input=notebook.number == REPORT)
+    exporter = Exporter(
+        Renderer(pages, notebook.source.parents[1]), exclude_input=notebook.number == REPORT
+    )
     resources = {
         "title": node.cells[0].source.splitlines()[0].lstrip("# "),
         "style": (HERE / "page.css").read_text() + HtmlFormatter().get_style_defs(".highlight"),
@@ -31,20 +33,22 @@ def label(notebook: Notebook) -> str:
 
 
 class Exporter(HTMLExporter):
-    def __init__(self, pages: dict[str, str], exclude_input: bool) -> None:
+    def __init__(self, renderer: "Renderer", exclude_input: bool) -> None:
         super().__init__(
             template_name="basic",
             raw_template=(HERE / "page.html.j2").read_text(),
             exclude_input=exclude_input,
         )
-        self.register_filter("render", MarkdownWithMath(renderer=Renderer(pages)).render)
+        self.register_filter("render", MarkdownWithMath(renderer=renderer).render)
 
 
 class Renderer(IPythonRenderer):
     """Formulas become MathML, which browsers draw themselves; links to notebooks go to pages."""
 
-    def __init__(self, pages: dict[str, str]) -> None:
-        super().__init__(escape=True, exclude_anchor_links=True)
+    def __init__(self, pages: dict[str, str], folder: Path) -> None:
+        super().__init__(
+            escape=True, exclude_anchor_links=True, embed_images=True, path=str(folder)
+        )
         self.pages = pages
 
     def link(self, text: str, url: str, title: str | None = None) -> str:

@@ -6,6 +6,7 @@ import os
 import shutil
 import signal
 import sys
+import threading
 import time
 from functools import partial
 from importlib import metadata
@@ -49,12 +50,25 @@ def build(run: Run, only: str | None = None) -> None:
     lessons = [notebook for notebook in stale if notebook != report]
     # Leaving the block stops the workers, and a kernel stops when its worker does.
     context = multiprocessing.get_context("spawn")
-    with context.Pool(AT_ONCE, signal.signal, (signal.SIGINT, signal.SIG_IGN)) as pool:
+    with context.Pool(AT_ONCE, follow_parent) as pool:
         task = partial(produce, run=run, inputs=inputs)
         for batch in [lessons, [report]] if report in wanted else [lessons]:
             for line in pool.imap_unordered(task, batch):
                 print(line, flush=True)
     print(f"Wrote {result} in {time.monotonic() - started:.0f} s")
+
+
+def follow_parent() -> None:
+    """Leave Ctrl-C to the runner, and stop when it does, even if it is killed."""
+
+    def watch() -> None:
+        parent = multiprocessing.parent_process()
+        assert parent is not None
+        parent.join()
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=watch, daemon=True).start()
 
 
 def produce(notebook: Notebook, run: Run, inputs: bytes) -> str:
@@ -83,7 +97,7 @@ def is_fresh(notebook: Notebook, run: Run, inputs: bytes) -> bool:
 
 
 def fingerprint(notebook: Notebook, inputs: bytes) -> str:
-    return hashlib.sha256(inputs + notebook.source.read_bytes()).hexdigest()
+    return hashlib.sha256(inputs + b"".join(map(Path.read_bytes, notebook.files))).hexdigest()
 
 
 def shared_inputs(run: Run) -> bytes:
