@@ -124,6 +124,14 @@ def test_better_means_that_the_interval_excludes_zero(metric, low, high, verdict
     assert Difference(METRICS[metric], high, low, high).verdict == verdict
 
 
+def test_a_bound_that_rounds_to_zero_does_not_look_like_zero():
+    assert str(Difference(METRICS["accuracy"], 0.011, 0, 0.02)) == "+1.1 points (0 to +2.0)"
+    assert (
+        str(Difference(METRICS["soft RMSE"], -0.01, -0.02, -0.00031))
+        == "-0.010 (-0.020 to -0.0003)"
+    )
+
+
 def test_the_winners_standing_names_those_it_does_not_beat():
     verdicts = pd.Series({"a": "worse", "b": "better", "c": "no clear difference"}, name="accuracy")
     assert standing(verdicts) == (

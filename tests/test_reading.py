@@ -29,6 +29,11 @@ def test_file_order_and_copies_stay_and_reviewers_do_not(parquet):
     assert load_reviews(parquet(rows)).to_dict("list") == {"text": texts, "rating": [1, 4.5, 1]}
 
 
+def test_case_and_spaces_in_column_names_do_not_matter():
+    reviews = table(**{"TEXT": ["a"], "Rating ": [1], "Helpful Votes": [2]}).reviews
+    assert reviews.to_dict("list") == {"text": ["a"], "rating": [1], "helpful_votes": [2]}
+
+
 def test_a_column_saved_as_the_index_is_read(parquet):
     rows = pd.DataFrame({"product": ["007"], "text": ["good"], "rating": [5]}).set_index("product")
     assert load_reviews(parquet(rows))["product"].tolist() == ["007"]

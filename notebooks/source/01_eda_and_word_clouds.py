@@ -70,8 +70,8 @@ show(sizes.loc[["train", "validation", "test"]])
 say(f"The split is {study.corpus.split.method}.")
 
 # %% [markdown]
-# From here on we look only at train and validation, so that nothing seen in the test rows can
-# shape a later choice.
+# From here on we look only at train and validation, so that nothing seen in the test rows can shape
+# a later choice.
 #
 # ## How are the ratings spread?
 
@@ -91,8 +91,8 @@ say(
 # ## What changes with the rating?
 #
 # Some things can be measured without learning anything. *Length* is the number of words.
-# *Happiness* comes from the VADER lexicon, in which people scored English words from −4 to +4: it is
-# the mean score of a review's words that are in the lexicon. A box holds the middle half of a
+# *Happiness* comes from the VADER lexicon, in which people scored English words from −4 to +4: it
+# is the mean score of a review's words that are in the lexicon. A box holds the middle half of a
 # rating's reviews, the whiskers reach from 10% to 90%, and the dot is the mean.
 
 # %%
@@ -153,7 +153,7 @@ show(pd.Series(walk, name="tokens").to_frame())
 # worth to a model.
 #
 # A *stem* is a cruder alternative to a lemma. Rules cut the endings off, so it needs no dictionary,
-# and the result need not be a word.
+# and the result need not be a word. Neither is perfect, as "worse" shows.
 
 # %%
 words = ["fading", "wore", "was", "better", "worse", "happily"]
@@ -231,8 +231,8 @@ say(
 # %% [markdown]
 # ## Which words go with each rating?
 #
-# We count, for each fully cleaned word $w$ and rating $r$, the reviews $n_{w,r}$ of that rating which
-# contain the word. The usual word cloud draws each word at a size that follows its count.
+# We count, for each fully cleaned word $w$ and rating $r$, the reviews $n_{w,r}$ of that rating
+# which contain the word. The usual word cloud draws each word at a size that follows its count.
 
 # %%
 present = pd.DataFrame({"word": [sorted(set(words)) for words in cleaned["full"]]}, reviews.index)
@@ -246,13 +246,13 @@ say(f"Of each rating's 20 most frequent words, {len(everywhere)} are in every ot
 
 # %% [markdown]
 # A word that is frequent everywhere cannot tell ratings apart. So we ask how far each count lies
-# above the count $e_{w,r}$ that we would expect if words had nothing to do with ratings. Chance alone
-# moves a count by about its square root, so that is the unit:
+# above the count $e_{w,r}$ that we would expect if words had nothing to do with ratings. Chance
+# alone moves a count by about its square root, so that is the unit:
 #
 # $$e_{w,r} = n_w \, \frac{n_r}{n} \qquad\qquad z_{w,r} = \frac{n_{w,r} - e_{w,r}}{\sqrt{e_{w,r}}}$$
 #
-# Here $n_w$, $n_r$ and $n$ are the sums of the counts for the word, for the rating and overall. Words
-# in fewer than five reviews are left out.
+# Here $n_w$, $n_r$ and $n$ are the sums of the counts for the word, for the rating and overall.
+# Words in fewer than five reviews are left out.
 
 # %%
 expected = np.outer(observed.sum(axis=1), observed.sum(axis=0) / observed.to_numpy().sum())
@@ -261,13 +261,12 @@ study.figure("clouds_distinctive", plots.clouds(z, "Which words set each rating 
 
 # %% [markdown] tags=["default-data"]
 # Now the ratings come apart, and the middle ones have a vocabulary of their own. Three stars is the
-# rating of "however" and "unfortunately". Four stars is "only", "bit" and "star", as in "I took off
-# one star".
+# rating of "however". Four stars is "only", "bit" and "star", as in "I took off one star".
 
 # %% [markdown]
 # ## What this does not show
 #
-# The clouds count single words, so "not flattering" counts for "flattering". They also show a word's
-# rank within a rating, and not how strong the evidence is: the largest word is always large.
+# The clouds count single words, so "not flattering" counts for "flattering". They also show a
+# word's rank within a rating, and not how strong the evidence is: the largest word is always large.
 # Whether words predict ratings is a question for a model and held-out reviews, which is where
 # [notebook 02](02_bag_of_words.ipynb) begins.

@@ -41,15 +41,15 @@ bag = BagOfWords(size=4).fit(toy_tokens)
 show(pd.DataFrame(bag.transform(toy_tokens).toarray().astype(int), toy, list(bag.vocabulary_)))
 
 # %% [markdown]
-# That is all there is to it. Real count vectors are mostly zeros, so the matrix is *sparse*: it stores
-# only the counts above zero, with their columns.
+# That is all there is to it. Real count vectors are mostly zeros, so the matrix is *sparse*: it
+# stores only the counts above zero, with their columns.
 
 # %%
 show_source(BagOfWords)
 
 # %% [markdown]
-# Now the real reviews, after the light cleaning of [notebook 01](01_eda_and_word_clouds.ipynb), with a
-# dictionary of 500 tokens. A model reads the title, where there is one, and then the text.
+# Now the real reviews, after the light cleaning of [notebook 01](01_eda_and_word_clouds.ipynb),
+# with a dictionary of 500 tokens. A model reads the title, where there is one, and then the text.
 
 # %%
 LIMIT = 75_000 // len(
@@ -67,7 +67,8 @@ say(
 # %% [markdown]
 # ## Four baselines
 #
-# 1. **Majority class** ignores the text and guesses the commonest rating.
+# 1. **Majority class** ignores the text and guesses the commonest rating. Its probabilities are the
+#    ratings' shares of the training reviews.
 # 2. **Word counting** takes the number of positive words minus the number of negative ones, by the
 #    lexicon. It learns only which rating goes with that one number.
 # 3. **Linear regression** gives each token a weight, adds them up, and rounds to a rating.
@@ -75,8 +76,8 @@ say(
 #    probabilities. [Notebook 04](04_logistic_regression.ipynb) builds it from scratch.
 #
 # Logistic regression has a setting, `C`: the smaller it is, the closer the weights stay to zero. We
-# choose it by validation *log loss*, the mean of $-\log p$, where $p$ is the probability given to the
-# true rating. Log loss is steadier than accuracy, and it punishes misplaced confidence.
+# choose it by validation *log loss*, the mean of $-\log p$, where $p$ is the probability given to
+# the true rating. Log loss is steadier than accuracy, and it punishes misplaced confidence.
 
 
 # %%
@@ -100,22 +101,24 @@ recorded = {BASELINE: study.baseline.predictions}
 recorded |= {name: study.record(name, result) for name, result in baselines.items()}
 
 # %% [markdown]
-# We score them in two ways. *Accuracy* is the share of reviews whose rating is predicted exactly, and
-# treats a miss by one star like a miss by four. *Soft RMSE* does not. It is the root mean squared
-# error of the *expected rating* $\hat{y}$, against the true rating $y$:
+# We score them in two ways. *Accuracy* is the share of reviews whose rating is predicted exactly,
+# and treats a miss by one star like a miss by four. *Soft RMSE* does not. It is the root mean
+# squared error of the *expected rating* $\hat{y}$, against the true rating $y$. Each rating $k$
+# counts by its probability $p(k)$:
 #
 # $$\hat{y} = \sum_k p(k) \, k \qquad\qquad \text{soft RMSE} = \sqrt{\text{mean} \, (\hat{y} - y)^2}$$
 #
-# Each line is a 95% interval: how far the score might move with other reviews of the same kind.
+# Each line is a 95% interval: how far the score might move with other reviews of the same kind. It
+# comes from drawing the validation set again, with replacement, 1,000 times.
 
 # %%
 title = "How good are the baselines on the validation reviews?"
 study.figure("baselines", plots.intervals(validation.table(recorded), title, BASELINE))
 
 # %% [markdown]
-# Two intervals can overlap when one model is reliably better, because some reviews are hard for every
-# model. So we compare models by their *paired difference*, on the same reviews, and say "better" only
-# when its interval excludes zero.
+# Two intervals can overlap when one model is reliably better, because some reviews are hard for
+# every model. So we compare models by their *paired difference*, on the same reviews, and say
+# "better" only when its interval excludes zero.
 
 # %%
 say(validation.compare(recorded, "Word counting", BASELINE))
@@ -131,11 +134,12 @@ say(validation.compare(recorded, "Logistic regression, 500 words", "Linear regre
 # ## What does a larger dictionary buy? And TF-IDF?
 #
 # From here on the model is logistic regression and only its input changes, with `C` chosen anew for
-# each input. We compare inputs by accuracy and by log loss. Soft RMSE would mislead here, because it
-# moves as much with a small change in `C` as with a change of input.
+# each input. We compare inputs by accuracy and by log loss, the score for which `C` shows each
+# input at its best. A dictionary's size is a ceiling, which a small data set may not reach.
 #
 # Counts let common words and long reviews dominate. *TF-IDF* damps a repeated word, and weighs each
-# word by its rarity: of $N$ reviews, $N_w$ contain the word $w$. Each row is then scaled to length 1.
+# word by its rarity: of $N$ reviews, $N_w$ contain the word $w$. Each row is then scaled to length
+# 1.
 #
 # $$x_w = (1 + \log \text{count}_w) \left(1 + \log \frac{1 + N}{1 + N_w}\right)$$
 
@@ -174,9 +178,10 @@ say(experiments.compare(predictions, "TF-IDF, 2,000 words", "counts, 2,000 words
 # %% [markdown]
 # ## Why does "not good" fool single words?
 #
-# With single words, "not" has one weight. It has to pull "good" down and lift "bad" up, and no single
-# number does both. An *n-gram* is a run of $n$ tokens, counted as a term of its own. With the *bigrams*
-# "not good" and "not bad" in the dictionary, each gets its own weight. Four toy reviews show it.
+# With single words, "not" has one weight. It has to pull "good" down and lift "bad" up, and no
+# single number does both. An *n-gram* is a run of $n$ tokens, counted as a term of its own. With
+# the *bigrams* "not good" and "not bad" in the dictionary, each gets its own weight. Four toy
+# reviews show it.
 
 # %%
 toy, stars = ["good", "not good", "bad", "not bad"], [5, 1, 1, 5]
@@ -236,9 +241,10 @@ scores = experiments.table({name: result.predictions for name, result in runs.it
 show(scores.assign(columns=[result.features.train.shape[1] for result in runs.values()]))
 
 # %% [markdown] tags=["default-data"]
-# Bigrams pay, and trigrams add columns and little else. Phrases are no better than simply keeping
-# the frequent terms. The test asks whether a pair is predictable, not whether it matters, and at
-# 10% it throws out every bigram that begins with "not".
+# Bigrams pay, clearly in log loss and perhaps in accuracy, and trigrams add columns and little
+# else. Phrases are no better than simply keeping the frequent terms. The test asks whether a pair
+# is predictable, not whether it matters, and at 10% it throws out every bigram that begins with
+# "not".
 
 # %% [markdown]
 # ## Which cleaning steps help, and which hurt?
@@ -260,10 +266,10 @@ predictions = {name: result.predictions for name, result in cleaning.items()}
 say(experiments.compare(predictions, "full cleaning", "light cleaning"))
 
 # %% [markdown] tags=["default-data"]
-# No single step clearly helps, and all of them together hurt. These reviews have almost no markup
-# or emoji to clean. What full cleaning removes, such as "!" and the past tense of "I wanted to love
-# it", carries opinion. The other notebooks use light cleaning, which costs nothing here and is
-# there for messier data.
+# No single step clearly helps, and all of them together hurt the log loss. These reviews have
+# almost no markup or emoji to clean. What full cleaning removes, such as "!" and the past tense of
+# "I wanted to love it", probably carries opinion. Outside the trees, the other notebooks use light
+# cleaning, which costs nothing here and is there for messier data.
 
 # %% [markdown]
 # ## Which way is best?

@@ -2,8 +2,8 @@
 # # How far does counting get?
 #
 # Naive Bayes learns by counting how often each word occurs with each rating. There is nothing to
-# optimise, and it fits in a dozen lines. We build it, check it, and find where it goes wrong. Then we
-# set it beside two other classics: support vector machines and nearest neighbours.
+# optimise, and it fits in a dozen lines. We build it, check it, and find where it goes wrong. Then
+# we set it beside two other classics: support vector machines and nearest neighbours.
 
 # %%
 from functools import partial
@@ -39,20 +39,21 @@ words = tokens.then(BagOfWords(size=None, min_count=2))
 # %% [markdown]
 # ## The model
 #
-# Bayes' rule says that the probability of a rating $r$ is proportional to its *prior*, how common it
-# is, times the *likelihood* of the review's words given that rating. The naive part is to pretend that
-# the words are independent, so that their likelihoods multiply:
+# Bayes' rule says that the probability of a rating $r$ is proportional to its *prior*, how common
+# it is, times the *likelihood* of the review's words given that rating. The naive part is to
+# pretend that the words are independent, so that their likelihoods multiply:
 #
 # $$P(r \mid \text{review}) \propto P(r) \prod_{w \in \text{review}} P(w \mid r)$$
 #
-# Two things go wrong. First, a word never seen with a rating would rule that rating out, whatever else
-# the review says. *Laplace smoothing* pretends that each word was seen $\alpha$ more times. If $n_{w,r}$
-# counts the word with the rating, $n_r$ counts all the rating's words, and $V$ is the dictionary:
+# Two things go wrong. First, a word never seen with a rating would rule that rating out, whatever
+# else the review says. *Laplace smoothing* pretends that each word was seen $\alpha$ more times. If
+# $n_{w,r}$ counts the word with the rating, $n_r$ counts all the rating's words, and $V$ is the
+# dictionary:
 #
 # $$P(w \mid r) = \frac{n_{w,r} + \alpha}{n_r + \alpha \, |V|}$$
 #
-# Second, a product of many small numbers is too small for a computer. The sum of their logarithms is
-# not. Take a review of 150 words, each with probability 0.001:
+# Second, a product of many small numbers is too small for a computer. The sum of their logarithms
+# is not. Take a review of 150 words, each with probability 0.001:
 
 # %%
 chances = np.full(150, 0.001)
@@ -81,9 +82,9 @@ say(
 # %% [markdown]
 # ## One review, worked through
 #
-# Each column is a rating. We start from the logarithm of its prior, and add each word's log likelihood.
-# The column with the highest sum wins. To get probabilities, exponentiate the sums and divide by their
-# total. Type your own review here and run it again.
+# Each column is a rating. We start from the logarithm of its prior, and add each word's log
+# likelihood. The column with the highest sum wins. To get probabilities, exponentiate the sums and
+# divide by their total. Type your own review here and run it again.
 
 # %%
 review = "Nice color but poor quality"
@@ -107,8 +108,8 @@ study.figure("one_review", plots.probabilities(predict(ours, x, study.scale), ti
 # %% [markdown]
 # ## How much smoothing?
 #
-# Too little, and one rare word decides a review. Too much, and the counts drown. This notebook chooses
-# settings by validation accuracy, the one score that suits all three of its models.
+# Too little, and one rare word decides a review. Too much, and the counts drown. This notebook
+# chooses settings by validation accuracy, the one score that suits all three of its models.
 
 # %%
 ALPHAS = [0.01, 0.03, 0.1, 0.3, 1, 3, 10]
@@ -117,7 +118,8 @@ title = "How much smoothing does Naive Bayes need?"
 study.figure("smoothing", plots.sweep(single, "alpha", title, study.baseline, xlabel="α"))
 
 # %% [markdown]
-# Bigrams overlap their words, so they are plainly not independent of them. They may help all the same.
+# Bigrams overlap their words, so they are plainly not independent of them. They may help all the
+# same.
 
 # %%
 pairs = tokens.then(NGrams(2), BagOfWords(size=None, min_count=2))
@@ -127,8 +129,13 @@ tried = {
 }
 kept = max(tried, key=lambda name: tried[name].best["accuracy"])
 bayes = tried[kept]
+
+# %%
+by_accuracy = study.scorer(study.validation, metrics=[metrics.METRICS["accuracy"]])
 say(
-    validation.compare({n: r.predictions for n, r in tried.items()}, "with bigrams", "single words")
+    by_accuracy.compare(
+        {n: r.predictions for n, r in tried.items()}, "with bigrams", "single words"
+    )
 )
 say(
     f"We keep “{kept}”, at α = {bayes.best['alpha']:g}. Its accuracy is {bayes.best['accuracy']:.1%}."
@@ -137,9 +144,9 @@ say(
 # %% [markdown]
 # ## Would more reviews help?
 #
-# We draw data sets of 5,000, 10,000, 30,000 and 65,000 reviews, as far as the data goes, from outside
-# the test rows. We train on 70%, 80% or 90% of each and score the rest. Each point is the mean of
-# twenty draws. The draws ignore products, so compare these figures only with each other.
+# We draw data sets of 5,000, 10,000, 30,000 and 65,000 reviews, as far as the data goes, from
+# outside the test rows. We train on 70%, 80% or 90% of each and score the rest. Each point is the
+# mean of twenty draws. The draws ignore products, so compare these figures only with each other.
 
 # %%
 dictionary = BagOfWords(size=None, min_count=2)
@@ -185,15 +192,16 @@ study.figure("confusion", plots.confusion(truth, bayes.predictions, title))
 
 # %% [markdown]
 # A rating's *precision* is the share of its column that is right: when the model says this, can we
-# believe it? Its *recall* is the share of its row that is right: how many of these reviews are found?
+# believe it? Its *recall* is the share of its row that is right: how many of these reviews are
+# found?
 
 # %%
 show(metrics.per_rating(truth, bayes.predictions))
 
 # %% [markdown]
 # A *ROC curve* takes one rating against the rest. We flag every review whose probability of that
-# rating passes a threshold, and lower the threshold from 1 to 0. The area under the curve is the chance
-# that a review of this rating gets a higher probability than a review of another.
+# rating passes a threshold, and lower the threshold from 1 to 0. The area under the curve is the
+# chance that a review of this rating gets a higher probability than a review of another.
 
 # %%
 title = "How well does Naive Bayes tell each rating from the rest?"
@@ -206,12 +214,14 @@ study.figure("roc", plots.roc(truth, bayes.predictions, title))
 # %% [markdown]
 # ## Two ways to score probabilities
 #
-# Soft RMSE looks only at the expected rating. If the truth is 3, a model that puts half on 1 and half on
-# 5 scores perfectly. *Spread RMSE* charges each rating $k$ for its own distance from the truth $y$:
+# Soft RMSE looks only at the expected rating. If the truth is 3, a model that puts half on 1 and
+# half on 5 scores perfectly. *Spread RMSE* charges each rating $k$ for its own distance from the
+# truth $y$:
 #
 # $$\text{spread RMSE} = \sqrt{\text{mean} \sum_k p(k) \, (k - y)^2}$$
 #
-# Its square is soft RMSE's square plus the mean variance of the predictions, so it is never smaller.
+# Its square is soft RMSE's square plus the mean variance of the predictions, so it is never
+# smaller.
 
 # %%
 recorded = {BASELINE: study.baseline.predictions, "Naive Bayes": study.record("Naive Bayes", bayes)}
@@ -219,8 +229,8 @@ both = [metrics.METRICS["soft RMSE"], metrics.METRICS["spread RMSE"]]
 show(study.scorer(study.validation, metrics=both).table(recorded))
 
 # %% [markdown]
-# Do not choose a model by spread RMSE: it rewards certainty, deserved or not. Naive Bayes tends to be too
-# certain, because it counts related words as separate pieces of evidence.
+# Do not choose a model by spread RMSE: it rewards certainty, deserved or not. Naive Bayes tends to
+# be too certain, because it counts related words as separate pieces of evidence.
 
 # %%
 confidence = bayes.predictions.probabilities.max(axis=1).mean()
@@ -232,10 +242,10 @@ say(
 # %% [markdown]
 # ## Does a support vector machine do better?
 #
-# A *support vector machine* (SVM) draws the widest boundary that it can between two ratings. `C` is the
-# price of a training review on the wrong side. A *kernel* bends the boundary: a polynomial of degree 2,
-# for example, sees pairs of words anywhere in a review. Kernels compare every review with every other,
-# which is slow, so this sweep learns from a sample. Its input is TF-IDF, as in
+# A *support vector machine* (SVM) draws the widest boundary that it can between two ratings. `C` is
+# the price of a training review on the wrong side. A *kernel* bends the boundary: a polynomial of
+# degree 2, for example, sees pairs of words anywhere in a review. Kernels compare every review with
+# every other, which is slow, so this sweep learns from at most 3,000. Its input is TF-IDF, as in
 # [notebook 02](02_bag_of_words.ipynb).
 
 # %%
@@ -256,8 +266,8 @@ title = f"Which kernel and C suit an SVM trained on {few.train.shape[0]:,} revie
 study.figure("svm", plots.sweep(svm, "C", title, study.baseline, kernels, metrics=["accuracy"]))
 
 # %% [markdown]
-# Without a kernel there is a much faster method, which can learn from every training review and from
-# bigrams too.
+# Without a kernel there is a much faster method, which can learn from every training review and
+# from bigrams too.
 
 # %%
 linear = sweep(
@@ -271,8 +281,8 @@ say(f"The linear SVM is best at C = {linear.best['C']:g}.")
 # %% [markdown]
 # ## Do nearest neighbours?
 #
-# *Nearest neighbours* learns nothing. It finds the $k$ training reviews whose TF-IDF vectors point most
-# nearly the same way as the new one's, and lets them vote.
+# *Nearest neighbours* learns nothing. It finds the $k$ training reviews whose TF-IDF vectors point
+# most nearly the same way as the new one's, and lets them vote.
 
 # %%
 NEIGHBOUR_LIMIT = 20_000
@@ -289,8 +299,8 @@ study.figure(
 # %% [markdown]
 # ## So how far does counting get?
 #
-# An SVM gives a rating and no probabilities, so its expected rating is that whole rating. This counts
-# against it in soft RMSE.
+# An SVM gives a rating and no probabilities, so its expected rating is that whole rating. This
+# counts against it in soft RMSE.
 
 # %%
 title = "How does Naive Bayes compare on the validation reviews?"
@@ -302,14 +312,15 @@ for rival in [BASELINE, "Linear SVM", "Kernel SVM", "Nearest neighbours"]:
 
 # %% [markdown] tags=["default-data"]
 # Counting gets a long way. The linear SVM is the only rival that keeps up with it. The choice of
-# kernel matters less than the number of reviews, and nearest neighbours does worst, probably
-# because two reviews look alike when they describe the same garment, whatever they think of it.
+# kernel matters less than more reviews and bigrams together. Nearest neighbours is the least
+# accurate, probably because two reviews look alike when they describe the same garment, whatever
+# they think of it.
 
 # %% [markdown]
 # ## What this does not show
 #
-# Where the kernel SVM learned from a sample, its score says what a few seconds buy, and not what kernels
-# could do with all the reviews. None of these models knows that the ratings are in order. And every
-# setting was chosen on these same reviews, so the scores to quote are those of
-# [the report](09_evaluation_report.ipynb). Next, [notebook 04](04_logistic_regression.ipynb) learns its
-# weights, where Naive Bayes counted them.
+# Where the kernel SVM learned from a sample, its score says what a few seconds buy, and not what
+# kernels could do with all the reviews. None of these models knows that the ratings are in order.
+# And every setting was chosen on these same reviews, so the scores to quote are those of
+# [the report](09_evaluation_report.ipynb). Next, [notebook 04](04_logistic_regression.ipynb) learns
+# its weights, where Naive Bayes counted them.

@@ -1,10 +1,10 @@
 # %% [markdown]
 # # How does logistic regression learn?
 #
-# Naive Bayes counts its weights one word at a time. *Regularised multi-class logistic regression* (RMLR)
-# searches for the weights that work best together, by walking downhill on a loss. We write the loss and
-# its gradient, check them, and race three ways of walking. Then we train it in earnest and read what it
-# has learned.
+# Naive Bayes counts its weights one word at a time. *Regularised multi-class logistic regression*
+# (RMLR) searches for the weights that work best together, by walking downhill on a loss. We write
+# the loss and its gradient, check them, and race three ways of walking. Then we train it in earnest
+# and read what it has learned.
 
 # %%
 from contextlib import suppress
@@ -33,13 +33,14 @@ validation = study.scorer(study.validation)
 # %% [markdown]
 # ## From scores to probabilities
 #
-# A review is a sparse row $x$ of TF-IDF values. The weights $W$ have a row for each term and a column for
-# each rating, and $b$ holds a bias for each rating. The *softmax* turns the scores $s$ into probabilities:
+# A review is a sparse row $x$ of TF-IDF values. The weights $W$ have a row for each term and a
+# column for each rating, and $b$ holds a bias for each rating. The *softmax* turns the scores $s$
+# into probabilities:
 #
 # $$s = xW + b \qquad\qquad p_k = \frac{e^{s_k}}{\sum_j e^{s_j}}$$
 #
-# Written like that, it overflows on large scores. Subtracting the largest score from all of them leaves
-# the answer the same, and nothing can overflow.
+# Written like that, it overflows on large scores. Subtracting the largest score from all of them
+# leaves the answer the same, and nothing can overflow.
 
 # %%
 scores = np.array([[1000.0, 999.0, 990.0]])
@@ -51,9 +52,10 @@ show(pd.DataFrame(rows).map("{:.4g}".format))
 # %% [markdown]
 # ## The loss and its gradient
 #
-# The loss is the mean log loss of the $n$ training reviews, plus a *penalty* $\lambda$ on large weights.
-# Its *gradient* is its slope along each weight. With the probabilities in a matrix $P$, and a 1 in $Y$ for
-# each review's true rating, it is just the errors carried back to the words that made them:
+# The loss is the mean log loss of the $n$ training reviews, plus a *penalty* $\lambda$ on large
+# weights. Its *gradient* is its slope along each weight. With the probabilities in a matrix $P$,
+# and a 1 in $Y$ for each review's true rating, it is just the errors carried back to the words that
+# made them:
 #
 # $$L = -\frac{1}{n} \sum_i \log p_{i,y_i} + \frac{\lambda}{2} \|W\|^2 \qquad\qquad \nabla_W L = \frac{1}{n} X^\top (P - Y) + \lambda W$$
 
@@ -100,9 +102,9 @@ say(
 # %% [markdown]
 # ## Three ways downhill
 #
-# Each step moves the weights against the gradient, by an amount that the *learning rate* $\eta$ sets:
-# $W \leftarrow W - \eta \, \nabla_W L$. A *pass* uses every training review once. The three methods differ
-# only in how many reviews a step looks at.
+# Each step moves the weights against the gradient, by an amount that the *learning rate* $\eta$
+# sets: $W \leftarrow W - \eta \, \nabla_W L$. A *pass* uses every training review once. The three
+# methods differ only in how many reviews a step looks at.
 #
 # - **Full gradient descent** looks at all of them: one exact step a pass.
 # - **Stochastic gradient descent** (SGD) looks at one: many noisy steps.
@@ -148,8 +150,8 @@ racers = {
 say(f"Learning rates: {listed(f'{m.learning_rate:g} for {name}' for name, m in racers.items())}.")
 
 # %% [markdown]
-# The finish line is the lowest loss that exists. The loss is a bowl with one bottom, and scikit-learn
-# finds it with Newton's method. Its `C` is our $1 / (\lambda n)$.
+# The finish line is the lowest loss that exists. The loss is a bowl with one bottom, and
+# scikit-learn finds it with Newton's method. Its `C` is our $1 / (\lambda n)$.
 
 
 # %%
@@ -190,10 +192,10 @@ say(f"scikit-learn's loss is {lowest:.6f}. The lowest of ours is {ends['loss'].m
 # %% [markdown]
 # ## How large a penalty?
 #
-# Now the real problem: every training review, the 30,000 most frequent words and bigrams, and
-# mini-batches. With so many weights, the model can learn the training reviews by heart. The penalty makes
-# each weight earn its size. We choose it by validation log loss. The smaller the penalty, the
-# further off the optimum is, and a fixed number of passes may stop short of it.
+# Now the real problem: every training review, up to 30,000 of the most frequent words and bigrams,
+# and mini-batches. With so many weights, the model can learn the training reviews by heart. The
+# penalty makes each weight earn its size. We choose it by validation log loss. The smaller the
+# penalty, the further off the optimum is, and a fixed number of passes may stop short of it.
 
 # %%
 features = study.features(Cleaner(), NGrams(2), BagOfWords(30_000, min_count=2), TFIDF)
@@ -215,9 +217,9 @@ say(
 # %% [markdown]
 # ## Or just stop early?
 #
-# The weights start at zero and grow, so stopping early keeps them small too. Here there is no penalty.
-# We watch the validation loss, stop when it has not improved for a while, and keep the best pass. Shorter
-# steps let us stop more precisely.
+# The weights start at zero and grow, so stopping early keeps them small too. Here there is no
+# penalty. We watch the validation loss, stop when it has not improved for a while, and keep the
+# best pass. Shorter steps let us stop more precisely.
 
 # %%
 unpenalised = RMLR(penalty=0, learning_rate=rate / 10, decay=0, passes=100, patience=15)
@@ -232,8 +234,9 @@ study.figure("early_stopping", plots.lines(curves, ["pass"], "log loss", "rows",
 # %%
 stopped = sweep(unpenalised, features, passes=[unpenalised.best_pass_])
 cures = {"penalty": penalised, "early stopping": stopped}
+judge = study.scorer(study.validation, metrics=[metrics.METRICS[name] for name in shown])
 kept = min(cures, key=lambda name: cures[name].best["log loss"])
-say(validation.compare({n: r.predictions for n, r in cures.items()}, "early stopping", "penalty"))
+say(judge.compare({n: r.predictions for n, r in cures.items()}, "early stopping", "penalty"))
 say(f"The best pass is {unpenalised.best_pass_}. We keep “{kept}”, which has the lower log loss.")
 
 # %% [markdown]
@@ -277,7 +280,8 @@ study.figure("weights", plots.word_weights(weights.reindex(columns=study.scale),
 # %% [markdown]
 # ## What this does not show
 #
-# A weight is an association in these reviews, not a word's meaning, and terms that occur together share
-# it. The race's seconds are those of NumPy on one machine: compiled code would make SGD's small steps far
-# cheaper. And RMLR treats the ratings as unordered, so what it learns about one rating tells it nothing
-# about the next. [The report](09_evaluation_report.ipynb) sets it beside the other models on the test rows.
+# A weight is an association in these reviews, not a word's meaning, and terms that occur together
+# share it. The race's seconds are those of NumPy on one machine: compiled code would make SGD's
+# small steps far cheaper. And RMLR treats the ratings as unordered, so what it learns about one
+# rating tells it nothing about the next. [The report](09_evaluation_report.ipynb) sets it beside
+# the other models on the test rows.

@@ -1,10 +1,10 @@
 # %% [markdown]
 # # Can a few plain questions predict a rating?
 #
-# A *decision tree* asks a question about a review, then another that depends on the answer, until it
-# is ready to guess. It is the one model here that a person can follow by hand. We grow one from
-# scratch, read it, and catch it learning the wrong thing. Then we give up readability for hundreds of
-# trees at once, and ask whether that beats a linear model.
+# A *decision tree* asks a question about a review, then another that depends on the answer, until
+# it is ready to guess. It is the one model here that a person can follow by hand. We grow one from
+# scratch, read it, and check whether it learns the wrong thing. Then we give up readability for
+# hundreds of trees at once, and ask whether that beats a linear model.
 
 # %%
 import time
@@ -36,15 +36,15 @@ validation = study.scorer(study.validation)
 # ## Which question is best?
 #
 # A good question sorts reviews into two groups whose ratings are alike. We measure "alike" by the
-# *squared error* around each group's mean, because 1 is nearer to 2 than to 10. A question's *gain* is
-# the squared error that it removes. With $n$ reviews, of which $n_{\text{yes}}$ answer yes and
+# *squared error* around each group's mean, because 1 is nearer to 2 than to 10. A question's *gain*
+# is the squared error that it removes. With $n$ reviews, of which $n_{\text{yes}}$ answer yes and
 # $n_{\text{no}}$ answer no, that comes to:
 #
 # $$\text{gain} = \frac{n}{n_{\text{yes}} \, n_{\text{no}}} \left( \sum_{i \in \text{yes}} (y_i - \bar{y}) \right)^2$$
 #
-# Take four toy reviews rated 1, 2, 9 and 10. Their mean is 5.5 and their squared error is 65. Asking
-# for "love" leaves {1, 2} and {9, 10}, with an error of 1. Asking for "long" leaves {1, 9} and {2, 10},
-# with 64. To a rule that ignores order, such as Gini impurity, the two questions are equally good.
+# Take four toy reviews rated 1, 2, 9 and 10. Their mean is 5.5 and their squared error is 65.
+# Asking for "love" leaves {1, 2} and {9, 10}, with an error of 1. Asking for "long" leaves {1, 9}
+# and {2, 10}, with 64. To a rule that ignores order, the two questions are equally good.
 
 # %%
 toy = pd.DataFrame({"long": [0, 1, 0, 1], "love": [0, 0, 1, 1]})
@@ -54,16 +54,17 @@ say(
 )
 
 # %% [markdown]
-# To *grow* a tree, ask the best question, and do the same for each of the two groups. The formula needs
+# Squared error is variance times the number of reviews, so we call ours the *variance tree*. To
+# *grow* it, ask the best question, and do the same for each of the two groups. The formula needs
 # only the reviews that answer yes, so the search never looks at the zeros that fill a bag of words.
 
 # %%
 show_source(best_question)
 
 # %% [markdown]
-# Our tree may ask about 302 features: the counts of the 300 most frequent words, the happiness score of
-# [notebook 01](01_eda_and_word_clouds.ipynb), and the length. With so few words there is no room for
-# "the", so the text is fully cleaned first, and the length counts the words that are left.
+# Our tree may ask about the counts of the 300 most frequent words, the happiness score of
+# [notebook 01](01_eda_and_word_clouds.ipynb), and the length. With so few words there is no room
+# for "the", so the text is fully cleaned first, and the length counts the words that are left.
 
 # %%
 TREE_LIMIT = 40_000
@@ -80,9 +81,9 @@ say(
 # %% [markdown]
 # ## Is it right?
 #
-# scikit-learn's regression tree uses the same rule. The two part ways wherever two questions tie, which
-# is common in small groups. So we compare them question by question: at every node of an unpruned tree,
-# scikit-learn's best question for the same reviews must gain just as much as ours.
+# scikit-learn's regression tree uses the same rule. The two part ways wherever two questions tie,
+# which is common in small groups. So we compare them question by question: at every node of an
+# unpruned tree, scikit-learn's best question for the same reviews must gain just as much as ours.
 
 # %%
 X_few, y_few = X[:2000].toarray(), y[:2000]
@@ -101,10 +102,10 @@ say(
 # %% [markdown]
 # ## How much should be pruned?
 #
-# A full tree learns its training reviews by heart. To *prune* it, we merge two leaves whenever the question
-# between them gains less than a threshold, and repeat from the bottom up. A weak question survives if a
-# strong one hangs below it. We choose the threshold by validation soft RMSE, the error that the tree is
-# built to lower.
+# A full tree learns its training reviews by heart. To *prune* it, we merge two leaves whenever the
+# question between them gains less than a threshold, and repeat from the bottom up. A weak question
+# survives if a strong one hangs below it. We choose the threshold by validation soft RMSE, the
+# error that the tree is built to lower.
 
 # %%
 show_source(prune)
@@ -118,8 +119,9 @@ study.figure("pruning", plots.sweep(pruned, "min_gain", title, study.baseline, x
 # %% [markdown]
 # ## What does the tree ask?
 #
-# Start at the top, and go right for yes. The words are lemmas, so "return" stands for "returned" too. If the
-# pruned tree is too large for the page, its weakest branches are merged further for this picture.
+# Start at the top, and go right for yes. The words are lemmas, so "return" stands for "returned"
+# too. If the pruned tree is too large for the page, its weakest branches are merged further for
+# this picture.
 
 # %%
 drawn = VarianceTree(pruned.best["min_gain"], max_leaves=18).fit(X, y)
@@ -150,8 +152,8 @@ say(
 )
 
 # %% [markdown]
-# A feature can be asked about and still add nothing, if others could take its place. The direct test is to
-# take it away, and grow and prune the tree again.
+# A feature can be asked about and still add nothing, if others could take its place. The direct
+# test is to take it away, and grow and prune the tree again.
 
 
 # %%
@@ -173,11 +175,12 @@ for name in trees:
 # %% [markdown]
 # ## Does it learn opinions, or product names?
 #
-# If everyone loves one product, its name predicts a high rating. A tree cannot tell that from an opinion, and
-# the name is useless for any other product. To provoke this, we train on a *narrow* set: the products of the
-# most-reviewed release year if the data gives one, and otherwise the five most-reviewed products. Test rows
-# stay out. A word *belongs to a product* if over 60% of the reviews that use it are of that product, and that
-# is at least twice the product's share of all of them.
+# If everyone loves one product, its name predicts a high rating. A tree cannot tell that from an
+# opinion, and the name is useless for any other product. To provoke this, we train on a *narrow*
+# set: the products of the most-reviewed release year if the data gives one, and otherwise the five
+# most-reviewed products. Test rows stay out, as everywhere before the report. A word *belongs to a
+# product* if over 60% of the reviews that use it are of that product, and that is at least twice
+# the product's share of all of them.
 
 # %%
 known = study.known
@@ -189,11 +192,11 @@ elif "product" in known:
     top = known["product"].value_counts().index[:5]
     narrow, about = known[known["product"].isin(top)], "the five most-reviewed products"
 others = study.validation.drop(narrow.index, errors="ignore")
-possible = 50 <= len(narrow) < len(known) / 2 and len(others) >= 30
+possible = (
+    study.corpus.split.by_product and 50 <= len(narrow) < len(known) / 2 and len(others) >= 30
+)
 if not possible:
-    say(
-        "This experiment needs a few products with many reviews, and others besides. This data lacks them."
-    )
+    say("Skipped: this needs a split by product, with a few much-reviewed products among others.")
 
 
 # %%
@@ -227,9 +230,11 @@ if possible:
         show(pd.DataFrame.from_dict(found, "index", columns=["product", "share"]))
 
 # %% [markdown]
-# The cure is variety. We train a second tree on as many reviews, drawn at random from all the products. Both
-# are scored on a fifth of the narrow set, held out for the purpose (*seen* products), and on the validation
-# reviews of other products (*unseen*). A tree that leans on names looks better on the first than it deserves.
+# The cure to try is variety: among many products, a name is seldom frequent enough to ask about. We
+# train a second tree on as many reviews, drawn at random from all the products. Both are scored on
+# a fifth of the narrow set, held out for the purpose (*seen* products), and on the validation
+# reviews of other products (*unseen*). A tree that leans on names looks better on the first than it
+# deserves.
 
 # %%
 if possible:
@@ -267,14 +272,20 @@ if possible:
 #
 # ![A tree trained on films of 2012](../figures/metacritic/05_product_names.png)
 #
+# Asked about 2012, the tree learns who directed what: a review that names Nolan or Tarantino is
+# taken for praise. The names flatter it. On the films that it has seen, it beats the tree from a
+# random sample in soft RMSE. On other years' films that lead is gone. So variety buys a score that
+# can be believed, more than a better one.
+#
 # ![What a random sample gains on films](../figures/metacritic/05_product_variety.png)
 
 # %% [markdown]
 # ## Do scikit-learn's classification trees do better?
 #
-# These treat ratings as unordered, and measure a group's mix by *Gini impurity* or by *entropy*. The *best*
-# splitter tries every threshold of each feature, and the *random* one tries one. Instead of pruning, we limit
-# the depth.
+# These treat ratings as unordered, and measure a group's mix by *Gini impurity*, the chance that
+# two of its reviews differ in rating, or by *entropy*, the log loss of guessing from its histogram.
+# The *best* splitter tries every threshold of each feature, and the *random* one tries one. Instead
+# of pruning, we limit the depth.
 
 # %%
 DEPTHS = [2, 4, 6, 9, 14, 25, 60]
@@ -286,8 +297,8 @@ figure = plots.sweep(classic, "max_depth", title, study.baseline, kinds, "depth"
 study.figure("classification_trees", figure)
 
 # %% [markdown]
-# Here is the chosen kind of tree again, with its accuracy on its own training reviews. The gap between the two
-# lines is *over-fitting*.
+# Here is the chosen kind of tree again, with its accuracy on its own training reviews. The gap
+# between the two lines is *over-fitting*.
 
 # %%
 curve = []
@@ -304,9 +315,9 @@ study.figure(
 # %% [markdown]
 # ## What does a forest add?
 #
-# A *random forest* grows many deep trees, each on its own draw of the reviews and with a random choice of
-# features at each question. Each over-fits in its own way, so their average is steadier than any one. It can use
-# far more words than one tree can. The matrix stays sparse.
+# A *random forest* grows many deep trees, each on its own draw of the reviews and with a random
+# choice of features at each question. Each over-fits in its own way, so their average is steadier
+# than any one. We give it up to 2,000 words. The matrix stays sparse.
 
 # %%
 LIMIT = 100_000 // len(study.scale)  # Boosting grows a tree for each rating in each round.
@@ -329,9 +340,10 @@ say(
 # %% [markdown]
 # ## And boosting?
 #
-# *Gradient boosting* adds small trees in rounds, each fitted to the errors left by those before it. It is a sum of
-# many small effects, as a linear model is, so we give it what that likes: lightly cleaned words and bigrams. We
-# add rounds until the validation log loss stops falling.
+# *Gradient boosting* adds small trees in rounds, each fitted to the errors left by those before it.
+# It is a sum of many small effects, as a linear model is, so we give it what that likes: lightly
+# cleaned words and bigrams. We add rounds until the validation log loss stops falling, or up to
+# 800.
 
 # %%
 terms = study.features(Cleaner(), TreeFeatures(5000, longest=2), limit=LIMIT)
@@ -368,9 +380,9 @@ grid = {"max_depth": [best["depth"]], "n_estimators": [best["rounds"]]}
 boosted = sweep(GradientBoostingClassifier(**BOOSTING), terms, **grid)
 
 # %% [markdown]
-# Nobody can read hundreds of trees, but we can ask what they rely on. *Permutation importance* shuffles one
-# feature among the validation reviews, and measures the damage. We try happiness, length, and the dozen features
-# that the trees used most.
+# Nobody can read hundreds of trees, but we can ask what they rely on. *Permutation importance*
+# shuffles one feature among the validation reviews, and measures the damage. We try happiness,
+# length, and the dozen features that the trees used most.
 
 
 # %%
@@ -401,8 +413,8 @@ study.figure(
 # %% [markdown]
 # ## Do trees beat a linear model?
 #
-# The reference is logistic regression on the TF-IDF of words and bigrams, trained on the same reviews as the forest
-# and the boosting.
+# The reference is logistic regression on the TF-IDF of words and bigrams, trained on the same
+# reviews as the forest and the boosting.
 
 # %%
 recorded = {
@@ -430,12 +442,14 @@ if len(study.train) > LIMIT:
 # %% [markdown] tags=["default-data"]
 # One tree loses badly to the linear model, and the forest wins back only part of the gap. Evidence
 # in text is spread thinly over thousands of words, and a path through a tree consults a handful.
-# Boosting, which adds up many small trees, is the only one that draws level.
+# Boosting, which adds up many small trees, is the only one that draws level. It had help: bigrams,
+# which the forest lacks, and happiness, which the linear model lacks.
 
 # %% [markdown]
 # ## What this does not show
 #
-# A tree is unstable: a slightly different sample can change an early question, and everything below it. Read the
-# picture as one good set of questions, not the only one. Permutation importance understates features that have
-# stand-ins, such as "love" beside happiness. And the forest and the boosting were tuned within a minute or two of
-# computing; more would buy a little. [Notebook 06](06_neural_networks.ipynb) tries another way past the linear model.
+# A tree is unstable: a slightly different sample can change an early question, and everything below
+# it. Read the picture as one good set of questions, not the only one. Permutation importance
+# understates features that have stand-ins, such as "love" beside happiness. And the forest and the
+# boosting were tuned over a few settings only, and more might buy a little.
+# [Notebook 06](06_neural_networks.ipynb) tries another way past the linear model.

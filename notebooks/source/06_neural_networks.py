@@ -1,9 +1,10 @@
 # %% [markdown]
 # # Does a neural network read better?
 #
-# To a bag of words, "great" and "good" have no more in common than "great" and "zipper". An *embedding* gives each
-# word a short list of numbers, its *vector*, so that similar words can get similar numbers. We learn embeddings
-# twice: first from the text alone, and then inside a small neural network that is trained on the ratings.
+# To a bag of words, "great" and "good" have no more in common than "great" and "zipper". An
+# *embedding* gives each word a short list of numbers, its *vector*, so that similar words can get
+# similar numbers. We learn embeddings twice: first from the text alone, and then inside a small
+# neural network that is trained on the ratings.
 
 # %%
 import numpy as np
@@ -31,20 +32,22 @@ tokens = study.features(Cleaner())
 # %% [markdown]
 # ## Can meaning be learned without ratings?
 #
-# Similar words keep similar company. So we count, in the training reviews, how often each word $w$ has each word $c$
-# within two places of it. *Pointwise mutual information* (PMI) compares that with chance:
+# Similar words keep similar company. So we count, in the training reviews, how often each word $w$
+# has each word $c$ within a *window* of two places. *Pointwise mutual information* (PMI) compares
+# that with chance:
 #
 # $$\text{PMI}(w, c) = \log \frac{P(c \mid w)}{P(c)}$$
 #
-# We keep the values above zero. That gives each word a long, sparse row, and a *singular value decomposition*
-# squeezes the rows to 100 numbers each while losing as little as it can.
+# We keep the values above zero. That gives each word a long, sparse row, and a *singular value
+# decomposition* squeezes the rows to 100 numbers each while losing as little as it can.
 
 # %%
 show_source(positive_pmi)
 
 # %% [markdown]
-# Two words are *neighbours* if their vectors point the same way, as measured by the cosine of the angle between
-# them. We look among the 3,000 most frequent words, since rare ones have noisy vectors.
+# Two words are *neighbours* if their vectors point the same way, as measured by the cosine of the
+# angle between them. We look among the 3,000 most frequent words, since rare ones have noisy
+# vectors.
 
 # %%
 embedding = WordVectors(dimensions=100, window=2).fit(tokens.train)
@@ -63,8 +66,9 @@ show(pd.DataFrame({"nearest neighbours": [neighbours(vectors, word) for word in 
 # %% [markdown]
 # ## What does the map look like?
 #
-# *t-SNE* flattens the vectors to two dimensions, and tries to keep neighbours together. Only nearness means anything:
-# the directions and the long distances do not. The colours come from the ratings, which the vectors never saw.
+# *t-SNE* flattens the vectors to two dimensions, and tries to keep neighbours together. Only
+# nearness means anything: the directions and the long distances do not. The colours come from the
+# ratings, which the vectors never saw.
 
 # %%
 words = vectors.index[vectors.index.isin(content)][:300].union(probes, sort=False)
@@ -79,8 +83,8 @@ study.figure(
 # %% [markdown]
 # ## Can opposites be neighbours?
 #
-# "Too small" and "too large" fit the same sentences, so company alone may not separate them. Here is where each
-# word's opposite comes among its neighbours, with 1 the nearest.
+# "Too small" and "too large" fit the same sentences, so company alone may not separate them. Here
+# is where each word's opposite comes among its neighbours, with 1 the nearest.
 
 # %%
 pairs = ["small large", "short long", "thin thick", "disappointed pleased", "good bad", "love hate"]
@@ -104,8 +108,9 @@ else:
 # %% [markdown]
 # ## Are averaged vectors good features?
 #
-# The simplest way to a vector for a review is the mean of its words' vectors. We give that to logistic regression,
-# with a few sizes of vector and of window, and compare with the same model on a bag of words and bigrams.
+# The simplest way to a vector for a review is the mean of its words' vectors. We give that to
+# logistic regression, with a few sizes of vector and of window, and compare with the same model on
+# a bag of words and bigrams.
 
 # %%
 LIMIT = 100_000 // len(study.scale)  # Experiments learn from at most so many; recorded models, all.
@@ -130,15 +135,16 @@ say(f"These models learned from {len(some.train):,} reviews.")
 # %% [markdown]
 # ## The network
 #
-# Vectors learned from company were never told what we want to predict. A network can learn vectors for the job at
-# hand. The review is a row $x$ of TF-IDF values for its words and bigrams, and goes through three layers:
+# Vectors learned from company were never told what we want to predict. A network can learn vectors
+# for the job at hand. The review is a row $x$ of TF-IDF values for its words and bigrams, and goes
+# through three layers:
 #
 # $$e = xE \qquad\qquad h = \max(0, \, eW_1 + b_1) \qquad\qquad p = \text{softmax}(hW_2 + b_2)$$
 #
-# The *embedding layer* $E$ holds a vector for each term, so $e$ is their weighted sum. The *hidden layer* $h$ bends
-# the result: without the $\max$, the layers would collapse into the one matrix of
-# [notebook 04](04_logistic_regression.ipynb). The loss is the same as there. *Backpropagation* finds its gradient by
-# passing the errors back through the layers in turn.
+# The *embedding layer* $E$ holds a vector for each term, so $e$ is their weighted sum. The *hidden
+# layer* $h$ bends the result: without the $\max$, the layers would collapse into the one matrix of
+# [notebook 04](04_logistic_regression.ipynb). The loss is the same as there. *Backpropagation*
+# finds its gradient by passing the errors back through the layers in turn.
 
 # %%
 show_source(forward, gradient)
@@ -169,9 +175,10 @@ say(f"Over all {sum(w.size for w in tiny.values())} weights, the largest differe
 # %% [markdown]
 # ## How is over-fitting held back?
 #
-# With up to half a million weights, the network can learn every training review by heart. Three things hold it back. A small
-# penalty restrains the two upper layers. *Dropout* hides a random share of a review's terms at each step, so that no
-# single term can be relied on. And *early stopping* keeps the pass with the lowest validation loss.
+# With a vector for each of up to 30,000 terms, the network can learn every training review by
+# heart. Three things hold it back. A small penalty restrains the two upper layers. *Dropout* hides
+# a random share of a review's terms at each step, so that no single term can be relied on. And
+# *early stopping* keeps the pass with the lowest validation loss.
 
 
 # %%
@@ -188,8 +195,8 @@ def curves(names: list[str]) -> pd.DataFrame:
 
 # %%
 networks = {
-    "no dropout": trained(some, dropout=0, patience=6),
-    "60% dropout": trained(some, dropout=0.6, patience=6),
+    "no dropout": trained(some, dropout=0),
+    "60% dropout": trained(some, dropout=0.6),
 }
 title = "What does dropout do to the learning curves?"
 study.figure(
@@ -204,11 +211,11 @@ study.figure(
 # %% [markdown]
 # ## Random or pretrained starting vectors?
 #
-# Those networks started from random vectors. They can instead start from *pretrained* ones: vectors learned from
-# company, as above, on the same training reviews. Bigrams still start at random.
+# Those networks started from random vectors. They can instead start from *pretrained* ones: vectors
+# learned from company, as above, on the same training reviews. Bigrams still start at random.
 
 # %%
-networks["pretrained start"] = trained(some, dropout=0.6, pretrained=True, patience=6)
+networks["pretrained start"] = trained(some, dropout=0.6, pretrained=True)
 starts = curves(["60% dropout", "pretrained start"]).query("rows == 'validation' and `pass` > 0")
 starts = starts.replace({"60% dropout": "random start"}).rename(
     columns={"log loss": "validation log loss"}
@@ -229,8 +236,8 @@ say(validation.compare(both, "pretrained start", "random start"))
 # %% [markdown]
 # ## Which size is best?
 #
-# So far a vector has had 16 numbers and the hidden layer 64 units. We change one setting at a time from the pretrained
-# network, and keep whichever network has the lowest validation log loss.
+# In these networks a vector has 16 numbers and the hidden layer 64 units. We change one setting at
+# a time from the pretrained network, and keep whichever network has the lowest validation log loss.
 
 # %%
 changes = {
@@ -256,12 +263,15 @@ say(f"We keep “{chosen}”.")
 # %% [markdown]
 # ## What did the ratings do to the vectors?
 #
-# Here are the neighbours of one word: by company alone, and in the two networks after training on the ratings.
+# Here are the neighbours of one word: in the pretrained network before and after it trains on the
+# ratings, and in the network that started at random.
 
 # %%
 word = "good" if "good" in vectors.index else probes[0]
 spaces = {
-    "company alone": vectors,
+    "company alone": FeedForward(pretrained=True, passes=0)
+    .fit(some.train, some.train_steps)
+    .embeddings(),
     "company, then ratings": networks["pretrained start"].embeddings(),
     "ratings alone": networks["60% dropout"].embeddings(),
 }
@@ -270,24 +280,27 @@ spaces = {name: space.loc[shared] for name, space in spaces.items()}
 show(pd.DataFrame({f"neighbours of “{word}”": {n: neighbours(s, word) for n, s in spaces.items()}}))
 
 # %% [markdown]
-# And here are the places of the opposites again. Opposites in opinion should move apart. Opposites that are both
-# complaints have no reason to.
+# And here are the places of the opposites again. A place half way down the list is what chance
+# would give.
 
 # %%
 pairs = [pair for pair in pairs if set(pair) <= set(shared)]
 if pairs:
-    show(pd.DataFrame({name: places_of_opposites(space) for name, space in spaces.items()}))
+    places = pd.DataFrame({name: places_of_opposites(space) for name, space in spaces.items()})
+    show(places.rename_axis(f"among {len(shared) - 1:,} words"))
 
 # %% [markdown] tags=["default-data"]
-# Training on ratings drives the verdicts out of the neighbourhood of "good" unless they agree with
-# it. With ratings alone, a vector keeps little but its push on the rating, so the neighbours are
-# unrelated words that push about as hard.
+# Training on ratings drives the strong verdicts, of both kinds, away from "good", which in these
+# reviews is faint praise. "Disappointed" and "pleased" part ways too, while "small" and "large",
+# both complaints, stay close if they started close. With ratings alone, a vector keeps little but
+# its push on the rating, so the neighbours are unrelated words that push about as hard.
 
 # %% [markdown]
 # ## Does it beat a linear model?
 #
-# The chosen network is trained on all the training reviews, to find its best pass there, and recorded for
-# [the report](09_evaluation_report.ipynb). The linear model is logistic regression on the same words and bigrams.
+# The chosen network is trained on all the training reviews, to find its best pass there, and
+# recorded for [the report](09_evaluation_report.ipynb). The linear model is logistic regression on
+# the same words and bigrams.
 
 # %%
 network = networks[chosen]
@@ -310,6 +323,8 @@ for name in ["Averaged word vectors", "Neural network"]:
 # %% [markdown]
 # ## What this does not show
 #
-# Each network was trained once, and another random start would move its score a little, so small differences between
-# settings are not findings. The network had more settings tried on these validation reviews than the linear model did,
-# which flatters it; the test rows will tell. And it still adds up words and bigrams, so it cannot follow a sentence.
+# Each network was trained once, and another random start would move its score a little, so small
+# differences between settings are not findings. The network had more settings tried on these
+# validation reviews than the linear model did, which flatters it; the test rows will tell. And it
+# still adds up words and bigrams, so it cannot follow a sentence. That ends the rating models.
+# [Notebook 08](08_helpfulness.ipynb) turns to helpfulness.

@@ -1,9 +1,9 @@
 # %% [markdown]
 # # Can the text tell how helpful a review will be?
 #
-# Many sites let readers vote a review helpful. A new review has no votes yet, so a shop that wants to show
-# the best ones first has only the text to go on. We fit a linear regression to the text, and hold it against
-# two guesses that need no reading: a constant, and the review's length.
+# Many sites let readers vote a review helpful. A new review has no votes yet, so a shop that wants
+# to show the best ones first has only the text to go on. We fit a linear regression to the text,
+# and hold it against two guesses that need no reading: a constant, and the review's length.
 
 # %%
 import numpy as np
@@ -28,11 +28,12 @@ study = Study("08")
 # %% [markdown]
 # ## What can be predicted here?
 #
-# Where the data has both the helpful votes and the total, we predict the *helpful share*, from 0 to 100%. A
-# review without votes has an unknown share, not a share of 0. And one vote out of one says little, so we use
-# the reviews with five or more votes, if there are enough of them.
+# Where the data has both the helpful votes and the total, we predict the *helpful share*, from 0 to
+# 100%. A review without votes has an unknown share, not a share of 0. And one vote out of one says
+# little, so we use the reviews with five or more votes, if there are enough of them.
 #
-# Where the data counts only the helpful votes, there is no share to compute, and we predict the count.
+# Where the data counts only the helpful votes, there is no share to compute, and we predict the
+# count.
 
 # %%
 target = helpfulness_target(study.reviews)
@@ -61,11 +62,12 @@ if target:
 #
 # 1. **Constant** predicts the training mean for every review.
 # 2. **Length** fits a line to the logarithm of the number of words.
-# 3. **Text** is a linear regression on the TF-IDF of the words, as in [notebook 02](02_bag_of_words.ipynb).
-#    TF-IDF scales every review to the same size, so this model gets the length as one more column.
+# 3. **Text** is a linear regression on the TF-IDF of the words, as in
+#    [notebook 02](02_bag_of_words.ipynb). TF-IDF scales every review to the same size, so this
+#    model gets the length as one more column.
 #
-# With a weight for every word, plain least squares would fit noise. *Ridge regression* adds a penalty
-# $\alpha$ on the weights $w$:
+# With a weight for every word, plain least squares would fit noise. *Ridge regression* adds a
+# penalty $\alpha$ on the weights $w$:
 #
 # $$\text{minimise} \quad \sum_i (y_i - x_i \cdot w - b)^2 + \alpha \|w\|^2$$
 
@@ -79,8 +81,8 @@ words = make_pipeline(BagOfWords(size=None, min_count=2), TfidfTransformer(subli
 features = make_pipeline(Cleaner(), make_union(words, FunctionTransformer(log_length)))
 
 # %% [markdown]
-# A line can leave the possible range, so predictions are clipped to it. We choose $\alpha$ by the root mean
-# squared error (RMSE) on the validation reviews.
+# A line can leave the possible range, so predictions are clipped to it. We choose $\alpha$ by the
+# root mean squared error (RMSE) on the validation reviews.
 
 # %%
 if target:
@@ -99,9 +101,9 @@ if target:
 # %% [markdown]
 # ## Does reading help?
 #
-# Besides RMSE we give two correlations between prediction and truth. *Pearson* asks whether they lie on a
-# line. *Spearman* asks only whether the reviews come out in the right order, which is what a shop needs. A
-# constant has neither.
+# Besides RMSE we give two correlations between prediction and truth. *Pearson* asks whether they
+# lie on a line. *Spearman* asks only whether the reviews come out in the right order, which is what
+# a shop needs. A constant has neither.
 
 
 # %%
@@ -126,8 +128,9 @@ if target:
     say(validation.compare(predicted, "Text", "Length"))
 
 # %% [markdown]
-# To see what a prediction is worth, we sort the validation reviews by it into ten equal groups. The dots show
-# whether it is right on average. The bars show how little an average says about one review.
+# To see what a prediction is worth, we sort the validation reviews by it into ten equal groups. The
+# dots show whether it is right on average. The bars show how little an average says about one
+# review.
 
 # %%
 if target:
@@ -138,8 +141,8 @@ if target:
 # %% [markdown] tags=["default-data"]
 # The text tells us something that length does not, but not much: it removes only a few percent of
 # the constant's error. Most reviews get a vote or none and a few get dozens, and the text does not
-# say which. This data has no vote totals. To see the share predicted, run `make DATA=amazon-
-# instruments`.
+# say which. This data has no vote totals. To see the share predicted, run
+# `make DATA=amazon-instruments`.
 
 # %% [markdown]
 # ## Which words go with helpful reviews?
@@ -153,8 +156,8 @@ if target:
     say(listed(weights.nsmallest(12).index, quoted=True) + ".", lead="Lowest weights:")
 
 # %% [markdown]
-# Last, each model is refitted on train and validation, and its predictions for the test rows are recorded for
-# [the report](09_evaluation_report.ipynb).
+# Last, each model is refitted on train and validation, and its predictions for the test rows are
+# recorded for [the report](09_evaluation_report.ipynb).
 
 # %%
 if target:
@@ -164,7 +167,8 @@ if target:
 # %% [markdown]
 # ## What this does not show
 #
-# Votes measure more than the writing. A review that was posted early, or on a popular product, is seen more and
-# collects more of them, so a word's weight may only mark such a product. Readers also vote for opinions that
-# they share. A share of a few votes is partly chance, which no model can predict, and we have not measured how
-# much. Finally, reviews that drew votes may not be like those that drew none.
+# Votes measure more than the writing. A review that was posted early, or on a popular product, is
+# seen more and collects more of them, so a word's weight may only mark such a product. Readers also
+# vote for opinions that they share. A share of a few votes is partly chance, which no model can
+# predict, and we have not measured how much. Finally, reviews that drew votes may not be like those
+# that drew none.

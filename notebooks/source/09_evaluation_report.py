@@ -14,6 +14,7 @@ from reviewkit.evaluation import metrics
 from reviewkit.evaluation.hard_sentences import HARD_SENTENCES
 from reviewkit.evaluation.helpfulness import helpfulness_target
 from reviewkit.evaluation.leaderboard import leaderboard, ranking, results_csv
+from reviewkit.evaluation.metrics import METRICS
 from reviewkit.evaluation.predictions import Predictions, fit, predict
 from reviewkit.evaluation.records import helpfulness_records, rating_records
 from reviewkit.evaluation.wording import listed, standing
@@ -39,11 +40,15 @@ beats_baseline = test.differences(models[winner], models[BASELINE])
 useful = any(difference.verdict == "better" for difference in beats_baseline.values())
 say(
     f"We tried {len(models)} ways to predict a rating from a review in {study.corpus.reading.name},",
-    "and this one did best on the validation reviews." if useful else f"and chose “{winner}”.",
+    "and this one gave the best probabilities on the validation reviews."
+    if useful
+    else f"and chose “{winner}”.",
     f"On {len(study.test):,} reviews that it had never seen, it gives the exact rating for",
-    f"{estimates.loc[winner, 'accuracy']} and is within one step for",
-    f"{board.loc[winner, 'within one step']:.1%}. Always guessing {models[BASELINE].likeliest[0]:g} is",
-    f"exact for {board.loc[BASELINE, 'accuracy']:.1%}. On the scale of {low:g} to {high:g}, its typical",
+    f"{estimates.loc[winner, 'accuracy']}. Always guessing {models[BASELINE].likeliest[0]:g} is right",
+    f"for {board.loc[BASELINE, 'accuracy']:.1%}.",
+    f"It is within one step for {board.loc[winner, 'within one step']:.1%}."
+    * (len(study.scale) > 3),
+    f"On the scale of {low:g} to {high:g}, its typical",
     f"error (soft RMSE) is {estimates.loc[winner, 'soft RMSE']}, against",
     f"{board.loc[BASELINE, 'soft RMSE']:.3f} for ignoring the text. Brackets hold 95% intervals.",
     lead=f"Use “{winner}”."
@@ -56,7 +61,9 @@ if rivals:
     changes = test.changes(rivals, models[winner])
     verdicts = changes.map(lambda difference: difference.verdict)
     clear = [metric for metric in verdicts if (verdicts[metric] == "worse").all()]
-    answer = ["Not over every rival.", f"Only in {listed(clear)}.", "Yes."][len(clear)]
+    answer = ["Not over every rival.", f"Only in {listed(clear)}.", "Yes, for this training run."][
+        len(clear)
+    ]
     say(answer, *(standing(verdicts[metric]) for metric in verdicts), lead="Is its lead real?")
 else:
     say(
@@ -91,13 +98,16 @@ else:
 # %% [markdown]
 # ## How was this measured?
 #
-# Each model learned from the training reviews, and its settings were chosen on the validation reviews. So was
-# the winner, by *log loss*, which rewards a high probability on the true rating; a model without probabilities
-# cannot win. Then each was refitted on both sets. Only this report scores the test reviews.
+# Each model learned from the training reviews, and its settings were chosen on the validation
+# reviews. So was the winner, by *log loss*, which rewards a high probability on the true rating; a
+# model without probabilities cannot win. Then each was refitted on both sets. Only this report
+# scores the test reviews.
 #
 # - **Accuracy** is the share of reviews whose rating is predicted exactly.
-# - **Soft RMSE** is the root mean squared error of the *expected rating*: the mean of the ratings, weighted by
-#   the model's probabilities. It is in the scale's own units, and a far miss costs more than a near one.
+# - **Soft RMSE** is the root mean squared error of the *expected rating*: the mean of the ratings,
+#   weighted by the model's probabilities. It is in the scale's own units, and a far miss costs more
+#   than a near one. An SVM gives no probabilities, so it is scored on whole ratings, which counts
+#   against it.
 # - A **95% interval** comes from drawing the test set again, with replacement, 1,000 times.
 
 # %%
@@ -119,9 +129,9 @@ title = "How well does each model predict the test reviews?"
 study.figure("leaderboard", plots.intervals(estimates.loc[board.index], title, BASELINE))
 
 # %% [markdown]
-# Some reviews are hard for every model, so these intervals overlap even where one model is reliably better. The
-# fair test is the *paired difference*, on the same reviews. A model is better or worse than the winner only when
-# that interval excludes zero.
+# Some reviews are hard for every model, so these intervals overlap even where one model is reliably
+# better. The fair test is the *paired difference*, on the same reviews. A model is better or worse
+# than the winner only when that interval excludes zero.
 
 # %%
 if rivals:
@@ -131,25 +141,34 @@ if rivals:
     show(estimates.loc[board.index].join(changes.add_prefix("difference in ")))
 
 # %% [markdown] tags=["default-data"]
-# The two best logistic regressions are the same kind of model on nearly the same input. The small
-# gap between them comes from how their weights were held back, and is no reason to prefer one
-# program to the other.
+# The network leads by about a point, and the three best linear models are level with each other in
+# accuracy. That is a small lead, from one training run. Everything that reads words and bigrams
+# does well, and single trees do badly.
 
 # %% [markdown]
-# Other scores, for other needs. *MAE* is the mean distance from the true rating. *Macro-F1* counts every rating
-# equally, however rare. *Quadratic kappa* is agreement beyond chance, from 0 to 1, with far misses weighing most.
-# *Calibration error* is explained below. A dash marks a model that gives no probabilities.
+# Other scores, for other needs. *MAE* is the mean distance from the true rating. *Macro-F1* counts
+# every rating equally, however rare. *Quadratic kappa* is agreement, where 0 is chance and 1 is
+# perfect, with far misses weighing most. *Calibration error* is explained below. A dash marks a
+# model that gives no probabilities.
 
 # %%
 others = ["MAE", "within one step", "macro-F1", "quadratic kappa", "log loss", "calibration error"]
 show(board[[*others, "training rows"]])
+leaders = {
+    m: board[m].idxmax() if METRICS[m].higher_is_better else board[m].idxmin() for m in others
+}
+if lost := [
+    f"{m} (“{name}”)" for m, name in leaders.items() if board.loc[name, m] != board.loc[winner, m]
+]:
+    say(f"The winner does not have the best figure in {listed(lost)}.")
 if sampled := list(board.index[board["training rows"] < len(study.known)]):
     say(f"Trained on a sample, to save time: {listed(sampled, quoted=True)}.")
 
 # %% [markdown]
 # ## What does accuracy cost in time?
 #
-# The time covers everything from raw text to a fitted model, on one core, but not the search for settings.
+# The time covers everything from raw text to a fitted model, on one core, but not the search for
+# settings.
 
 # %%
 title = "What does accuracy cost in training time?"
@@ -157,6 +176,12 @@ figure = plots.accuracy_against_time(
     estimates["accuracy"], board["training seconds"], title, BASELINE
 )
 study.figure("accuracy_against_time", figure)
+
+# %%
+seconds = board["training seconds"]
+say(
+    f"The winner trains in {seconds[winner]:.1f} seconds. The longest time is {seconds.max():.1f}, for “{seconds.idxmax()}”."
+)
 
 # %% [markdown]
 # ## Where does the winner go wrong?
@@ -168,8 +193,8 @@ title = "Which ratings does the winner confuse?"
 study.figure("confusion", plots.confusion(test.truth, models[winner], title))
 
 # %% [markdown]
-# Overall accuracy is mostly the accuracy on the commonest ratings, so it can be high while others are rarely
-# found. A rating's *recall* is the share of its reviews that are predicted exactly.
+# Overall accuracy is mostly the accuracy on the commonest ratings, so it can be high while others
+# are rarely found. A rating's *recall* is the share of its reviews that are predicted exactly.
 
 # %%
 title = "How often does the winner get each rating right?"
@@ -177,17 +202,25 @@ study.figure("recall", plots.recall(test.truth, models[winner], title))
 
 # %%
 right, middle = models[winner].likeliest == test.truth, ~np.isin(test.truth, [low, high])
-if 0 < middle.mean() < 1:
-    say(
-        f"It is right for {right[~middle].mean():.0%} of the reviews at the two ends of the scale,",
-        f"and for {right[middle].mean():.0%} of those in between.",
+if middle.any():
+    ends = listed(
+        f"{r:.0%} of the reviews rated {k:g}" for k, r in recalls[[low, high]].dropna().items()
     )
+    say(
+        f"At the ends of the scale it finds {ends}. In between it finds {right[middle].mean():.0%}."
+    )
+
+# %% [markdown] tags=["default-data"]
+# The winner almost never says one star. Such reviews are rare and read much like two- and
+# three-star ones, so one of those is nearly always the likelier answer. To find unhappy customers,
+# use the expected rating, not the likeliest.
 
 # %% [markdown]
 # ## Can its probabilities be trusted?
 #
-# A model is *calibrated* if, of the times that it is 70% sure, it is right 70% of the time. Dots below the line
-# are overconfidence. The *calibration error* is the mean distance from the line, over all reviews.
+# A model is *calibrated* if, of the times that it is 70% sure, it is right 70% of the time. Dots
+# below the line are overconfidence. The *calibration error* is the mean distance from the line,
+# over all reviews.
 
 # %%
 title = "Is the winner as sure as it should be?"
@@ -202,8 +235,8 @@ say(
 # %% [markdown]
 # ## Do length and titles matter?
 #
-# Here are the test reviews in up to four groups, by their number of words. Each group has its own mix of ratings,
-# so read the winner's accuracy against the majority class's in the same row.
+# Here are the test reviews in up to four groups, by their number of words. Each group has its own
+# mix of ratings, so read the winner's accuracy against the majority class's in the same row.
 
 # %%
 lengths = study.test["text"].str.split().str.len().to_numpy()
@@ -229,8 +262,8 @@ else:
 # %% [markdown]
 # ## Its worst errors
 #
-# These test reviews have the expected ratings furthest from the truth. Ask of each whether you would have done
-# better: sometimes it is the stars that do not match the words.
+# These test reviews have the expected ratings furthest from the truth. Ask of each whether you
+# would have done better: sometimes it is the stars that do not match the words.
 
 # %%
 errors = study.test.assign(expected=models[winner].expected)
@@ -243,9 +276,10 @@ show(worst[["rating", "expected"]].assign(review=text), {"rating": "g", "expecte
 # %% [markdown]
 # ## Hard sentences
 #
-# We wrote these English sentences to trip up models that count words: two plain ones, then four each of negation,
-# contrast and sarcasm. Half praise (+) and half complain (−). A model is right if its expected rating is on that
-# side of the middle of the scale. Wrong answers are in brackets, on orange.
+# We wrote these English sentences to trip up models that count words: two plain ones, then four
+# each of negation, contrast and sarcasm. Half praise (+) and half complain (−). A model is right if
+# its expected rating is on that side of the middle of the scale. Wrong answers are in brackets, on
+# orange.
 
 # %%
 expected = pd.DataFrame({name: records[name].hard_sentences.expected for name in board.index})
@@ -268,13 +302,15 @@ say(
 # %% [markdown]
 # ## Would a careless split flatter the score?
 #
-# The usual shortcut is to leave the copies in and split at random. A model can then meet a test review's copy, or
-# other reviews of its product, in training. We measure the effect with one fixed model, logistic regression on the
-# TF-IDF of words and bigrams, scored on our test reviews both times:
+# The usual shortcut is to leave the copies in and split at random. A model can then meet a test
+# review's copy, or other reviews of its product, in training. We measure the effect with one fixed
+# model, logistic regression on the TF-IDF of words and bigrams, scored on our test reviews both
+# times:
 #
 # - **Our split** trains it on train and validation.
-# - **A random split** trains it on as many rows, drawn at random from the whole file with its copies in. The test
-#   reviews are scored a fifth at a time, and only that fifth is kept out of the draw.
+# - **A random split** trains it on as many rows, drawn at random from the whole file with its
+#   copies in. The test reviews are scored a fifth at a time, and only that fifth is kept out of the
+#   draw.
 
 # %%
 everything = corpus.reading.reviews
@@ -315,8 +351,9 @@ say(
 # %% [markdown]
 # ## Can helpfulness be predicted?
 #
-# [Notebook 08](08_helpfulness.ipynb) fits a linear regression to the text, beside a constant and a line through the
-# review's length. Pearson and Spearman are correlations with the truth, from −1 to 1; Spearman looks only at the order.
+# [Notebook 08](08_helpfulness.ipynb) fits a linear regression to the text, beside a constant and a
+# line through the review's length. Pearson and Spearman are correlations with the truth, from −1 to
+# 1; Spearman looks only at the order.
 
 # %%
 if target and guesses:
@@ -330,12 +367,14 @@ else:
 # %% [markdown]
 # ## Limits
 #
-# - **One source.** The scores hold for reviews like these. Another shop, language or period may be harder, and the
-#   intervals do not cover that.
-# - **One split, one seed.** The intervals show the luck of the test sample, not the luck of training.
+# - **One source.** The scores hold for reviews like these. Another shop, language or period may be
+#   harder, and the intervals do not cover that.
+# - **One split, one seed.** The intervals show the luck of the test sample, not the luck of
+#   training.
 # - **Many comparisons.** About one in twenty between equal models will look clear by chance.
-# - **Stars are noisy.** People who write the same words give different ratings, so no model can reach 100%. We have
-#   not measured where the ceiling is.
-# - **Words are counted, not read.** No model here sees word order beyond runs of three, and the lexicon and most
-#   cleaning steps are for English.
-# - **Votes are biased.** They depend on how many readers saw a review, as well as on how good it is.
+# - **Stars are noisy.** People who write the same words give different ratings, so no model can
+#   reach 100%. We have not measured where the ceiling is.
+# - **Words are counted, not read.** No model here sees word order beyond runs of three, and the
+#   lexicon and most cleaning steps are for English.
+# - **Votes are biased.** They depend on how many readers saw a review, as well as on how good it
+#   is.

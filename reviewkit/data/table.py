@@ -40,6 +40,8 @@ class Reading:
 
 def review_table(rows: pd.DataFrame, name: str) -> Reading:
     """Keep the known columns, and the rows with a text and a rating. Count the rest by reason."""
+    names = {"_".join(str(column).lower().split()): column for column in rows}
+    rows = rows.rename(columns={names[c]: c for c in COLUMNS if c in names and c not in rows})
     if missing := [column for column in ("text", "rating") if column not in rows]:
         raise DataError(
             f"{name} has no column named {' or '.join(missing)}. "

@@ -43,11 +43,20 @@ class Difference(Estimate):
     def __str__(self) -> str:
         if np.isnan(self.value):
             return "–"
-        if self.metric.format.endswith("%"):
-            value, low, high = (f"{100 * x:+.1f}" for x in (self.value, self.low, self.high))
-            return f"{value} points ({low} to {high})"
         numbers = (self.value, self.low, self.high)
-        return "{} ({} to {})".format(*(f"{x:+{self.metric.format}}" for x in numbers))
+        if self.metric.format.endswith("%"):
+            return "{} points ({} to {})".format(*(signed(100 * x, ".1f") for x in numbers))
+        return "{} ({} to {})".format(*(signed(x, self.metric.format) for x in numbers))
+
+
+def signed(number: float, spec: str) -> str:
+    """A verdict can hang on a bound's sign, so only zero itself is shown as 0."""
+    if number == 0:
+        return "0"
+    text = f"{number:+{spec}}"
+    return (
+        text if float(text) else np.format_float_positional(number, 1, fractional=False, sign=True)
+    )
 
 
 class Scorer:

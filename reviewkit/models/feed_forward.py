@@ -43,7 +43,7 @@ class FeedForward(ClassifierMixin, BaseEstimator):
         pretrained: bool = False,
         learning_rate: float = 0.02,
         passes: int = 30,
-        patience: int = 3,
+        patience: int = 4,
         random_state: int = 0,
     ) -> None:
         self.size = size

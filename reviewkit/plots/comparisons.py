@@ -2,13 +2,13 @@
 
 from textwrap import fill
 
-import numpy as np
 import pandas as pd
 import seaborn
 from matplotlib.figure import Figure
 
 from reviewkit.evaluation.intervals import Difference
-from reviewkit.plots.theme import BLUE, GREY, ORANGE, canvas, percent
+from reviewkit.plots.labels import Labeller
+from reviewkit.plots.theme import BLUE, GREY, ORANGE, canvas, percent, plain_numbers
 
 VERDICTS = {"better": (BLUE, "o"), "worse": (ORANGE, "s"), "no clear difference": (GREY, "D")}
 
@@ -47,32 +47,29 @@ def intervals(table: pd.DataFrame, title: str, baseline: str | None = None) -> F
 def accuracy_against_time(
     accuracies: pd.Series, seconds: pd.Series, title: str, baseline: str
 ) -> Figure:
-    """Each model's estimate against its training time. Names stand in a column, so none overlap."""
-    figure, [axes] = canvas(title, height=max(3.8, 0.28 * len(accuracies)))
+    """Each model's estimate against its training time."""
+    figure, [axes] = canvas(title, height=5.6)
     axes.axhline(accuracies[baseline].value, color=GREY, linestyle="--", label=baseline)
-    ordered = sorted(accuracies.drop(baseline).items(), key=lambda model: -model[1].value)
-    for (name, estimate), place in zip(ordered, np.linspace(0.97, 0.03, len(ordered)), strict=True):
-        x = seconds[name]
-        axes.plot([x, x], [estimate.low, estimate.high], color=BLUE, alpha=0.35)
-        axes.plot(x, estimate.value, "o", color=BLUE)
-        axes.annotate(
-            name,
-            (x, estimate.value),
-            (1.05, place),
-            textcoords="axes fraction",
-            va="center",
-            fontsize=9,
-            arrowprops={
-                "arrowstyle": "-",
-                "color": GREY,
-                "lw": 0.4,
-                "alpha": 0.7,
-                "relpos": (0, 0.5),
-            },
-        )
-    axes.set(xlabel="training from raw text, in CPU seconds", ylabel="test accuracy", xlim=0)
+    points = {}
+    for name, estimate in accuracies.drop(baseline).items():
+        x, y = points[name] = max(seconds[name], 0.001), estimate.value
+        axes.plot([x, x], [estimate.low, estimate.high], color=BLUE, alpha=0.2)
+        axes.plot(x, y, "o", color=BLUE, markersize=5)
+    axes.set(xscale="log", xlabel="training from raw text, in CPU seconds", ylabel="test accuracy")
+    axes.margins(x=0.25)
     figure.legend(loc="outside lower center")
+    plain_numbers(axes.xaxis)
     percent(axes.yaxis)
+
+    labeller = Labeller(figure, axes)
+    for point in points.values():
+        labeller.avoid(point)
+    offsets = [(x, sign * y) for y in range(0, 200, 6) for sign in (1, -1) for x in (8, -8)]
+    for name, point in points.items():
+        label = labeller.place(name, point, offsets, size=8.5)
+        if label and label.xyann[1]:  # It had to move, so a line leads back to its point.
+            line = {"arrowstyle": "-", "color": GREY, "lw": 0.6, "shrinkA": 0}
+            axes.annotate("", point, label.xyann, textcoords="offset points", arrowprops=line)
     return figure
 
 

@@ -1,16 +1,13 @@
 """Pictures of words. Weights come as a table with a row for each word, a column for each rating."""
 
-from itertools import product
-from typing import Any
-
 import pandas as pd
 from matplotlib import font_manager
 from matplotlib.cm import ScalarMappable
 from matplotlib.colors import Normalize, to_hex
 from matplotlib.figure import Figure
-from matplotlib.transforms import Bbox
 from wordcloud import WordCloud
 
+from reviewkit.plots.labels import Labeller
 from reviewkit.plots.theme import RATING_SHADES, canvas, rating_colors
 
 
@@ -43,8 +40,8 @@ def clouds(weights: pd.DataFrame, title: str, top: int = 45) -> Figure:
                 background_color="white",
                 color_func=lambda *_, color=color, **__: to_hex(color),
                 prefer_horizontal=1,
-                margin=9,
-                max_font_size=76,
+                margin=16,
+                max_font_size=68,
                 min_font_size=11,
                 random_state=0,
             )
@@ -73,20 +70,10 @@ def word_map(places: pd.DataFrame, ratings: pd.Series, title: str) -> Figure:
     axes.autoscale_view()
     axes.margins(0.06)
     axes.set_axis_off()
-    figure.draw_without_rendering()
-    figure.set_layout_engine("none")  # The words' boxes are measured in this layout.
-    taken: list[Bbox] = []
+    labeller = Labeller(figure, axes)
+    offsets = [(across, up) for up in (0, 11, -11, 22, -22) for across in (0, 2, -2)]
     for word, (x, y) in places.iterrows():
-        style: dict[str, Any] = {"color": shades.to_rgba(ratings[word]), "ha": "center", "size": 9}
-        label = axes.annotate(short(word), (x, y), (0, 0), textcoords="offset points", **style)
-        for up, across in product([0, 11, -11, 22, -22], [0, 16, -16]):
-            label.set_position((across, up))
-            box = label.get_window_extent().padded(2.5, 0)
-            if not box.count_overlaps(taken):
-                taken.append(box)
-                break
-        else:
-            label.remove()
+        labeller.place(short(word), (x, y), offsets, color=shades.to_rgba(ratings[word]), size=9)
     return figure
 
 
