@@ -285,8 +285,13 @@ tried = (
 )
 best = min(tried, key=lambda name: tried[name].best["log loss"])
 name = "Logistic regression, best features"
-recorded[name] = study.record(name, tried[best])
-say(f"The best input is “{best}”, with C = {tried[best].best['C']:g}.")
+final = tried[best]
+if rows < len(study.train):  # More reviews want another C.
+    final = logistic(
+        study.features(*final.features.steps), [final.best["C"] / n for n in (4, 2, 1)]
+    )
+recorded[name] = study.record(name, final)
+say(f"The best input is “{best}”, with C = {final.best['C']:g}.")
 say(validation.compare(recorded, name, "Logistic regression, 500 words"))
 show(validation.table(recorded))
 

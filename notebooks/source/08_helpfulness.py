@@ -154,6 +154,9 @@ if target:
     weights = weights[weights.index.str.isalpha()]
     say(listed(weights.nlargest(12).index, quoted=True) + ".", lead="Highest weights:")
     say(listed(weights.nsmallest(12).index, quoted=True) + ".", lead="Lowest weights:")
+    gains = validation.differences(predicted["Text"], predicted["Length"])
+    if all(gain.verdict != "better" for gain in gains.values()):
+        say("The words do no better than length alone here, so take these lists as noise.")
 
 # %% [markdown]
 # Last, each model is refitted on train and validation, and its predictions for the test rows are

@@ -374,6 +374,8 @@ else:
 # - **Many comparisons.** About one in twenty between equal models will look clear by chance.
 # - **Stars are noisy.** People who write the same words give different ratings, so no model can
 #   reach 100%. We have not measured where the ceiling is.
+# - **Some writers state their rating** in the text, as in "7/10". Models use that, and would score
+#   lower without it.
 # - **Words are counted, not read.** No model here sees word order beyond runs of three, and the
 #   lexicon and most cleaning steps are for English.
 # - **Votes are biased.** They depend on how many readers saw a review, as well as on how good it

@@ -37,7 +37,8 @@ class Labeller:
             label.set_position((across, up))
             label.set_horizontalalignment("left" if across > 0 else "right" if across else "center")
             box = label.get_window_extent().padded(2.5, 0)
-            if not box.count_overlaps(self.taken):
+            inside = self.axes.bbox.x0 <= box.x0 and box.x1 <= self.axes.bbox.x1
+            if inside and not box.count_overlaps(self.taken):
                 self.taken.append(box)
                 return label
         label.remove()
