@@ -16,6 +16,7 @@ from packaging.requirements import Requirement
 from samples import made_up_reviews
 
 from reviewkit.report.notebooks import notebooks
+from reviewkit.report.pages import page
 
 ROOT = Path(__file__).parents[1]
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
@@ -27,13 +28,15 @@ def cells(node):
 
 
 @pytest.mark.parametrize("notebook", notebooks(), ids=lambda notebook: notebook.name)
-def test_a_committed_notebook_equals_its_source_and_has_outputs(notebook):
+def test_a_committed_notebook_equals_its_source_and_has_outputs_and_figures(notebook):
     path = ROOT / "notebooks" / f"{notebook.name}.ipynb"
     committed = nbformat.read(path, as_version=4)
     assert cells(committed) == cells(jupytext.read(notebook.source)), "Run make publish."
     code = [cell for cell in committed.cells if cell.cell_type == "code"]
     assert all(cell.execution_count for cell in code)
     assert {output.output_type for cell in code for output in cell.outputs} == {"display_data"}
+    sources = re.findall(r'<img src="(.{5})', page(committed, notebook, notebooks()))
+    assert set(sources) == {"data:"}
 
 
 def test_only_the_known_public_corpus_can_be_published(parquet):

@@ -272,10 +272,10 @@ if possible:
 #
 # ![A tree trained on films of 2012](../figures/metacritic/05_product_names.png)
 #
-# Asked about 2012, the tree learns who directed what: a review that names Nolan or Tarantino is
-# taken for praise. The names flatter it. On the films that it has seen, it beats the tree from a
-# random sample in soft RMSE. On other years' films that lead is gone. So variety buys a score that
-# can be believed, more than a better one.
+# Trained on the films of 2012, the tree learns titles and directors: a review that names Nolan or
+# Tarantino is taken for praise. The names flatter it. On the films that it has seen, it beats the
+# tree from a random sample in soft RMSE. On other years' films that lead is gone. So variety buys a
+# score that can be believed, more than a better one.
 #
 # ![What a random sample gains on films](../figures/metacritic/05_product_variety.png)
 

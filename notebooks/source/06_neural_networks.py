@@ -290,10 +290,11 @@ if pairs:
     show(places.rename_axis(f"among {len(shared) - 1:,} words"))
 
 # %% [markdown] tags=["default-data"]
-# Training on ratings drives the strong verdicts, of both kinds, away from "good", which in these
-# reviews is faint praise. "Disappointed" and "pleased" part ways too, while "small" and "large",
-# both complaints, stay close if they started close. With ratings alone, a vector keeps little but
-# its push on the rating, so the neighbours are unrelated words that push about as hard.
+# With only 16 numbers, "good" starts among lukewarm words, "poor" included. Training on ratings
+# drives "poor" and "bad" away, and draws "nice" in. "Disappointed" and "pleased" part ways too,
+# while "small" and "large", both complaints, stay close if they started close. With ratings alone,
+# a vector keeps little but its push on the rating, so the neighbours are unrelated words that push
+# about as hard.
 
 # %% [markdown]
 # ## Does it beat a linear model?

@@ -38,23 +38,24 @@ low, high = study.scale[[0, -1]]
 # %%
 beats_baseline = test.differences(models[winner], models[BASELINE])
 useful = any(difference.verdict == "better" for difference in beats_baseline.values())
-say(
-    f"We tried {len(models)} ways to predict a rating from a review in {study.corpus.reading.name},",
-    "and this one gave the best probabilities on the validation reviews."
-    if useful
-    else f"and chose “{winner}”.",
-    f"On {len(study.test):,} reviews that it had never seen, it gives the exact rating for",
-    f"{estimates.loc[winner, 'accuracy']}. Always guessing {models[BASELINE].likeliest[0]:g} is right",
-    f"for {board.loc[BASELINE, 'accuracy']:.1%}.",
-    f"It is within one step for {board.loc[winner, 'within one step']:.1%}."
-    * (len(study.scale) > 3),
-    f"On the scale of {low:g} to {high:g}, its typical",
-    f"error (soft RMSE) is {estimates.loc[winner, 'soft RMSE']}, against",
-    f"{board.loc[BASELINE, 'soft RMSE']:.3f} for ignoring the text. Brackets hold 95% intervals.",
-    lead=f"Use “{winner}”."
-    if useful
-    else "Use none: the chosen model is not clearly better than a guess.",
-)
+if rivals:
+    say(
+        f"The data is “{study.corpus.reading.name}”. We tried {len(models)} ways to predict a rating,",
+        "and this one gave the best probabilities on the validation reviews."
+        if useful
+        else f"and chose “{winner}”.",
+        f"On {len(study.test):,} reviews that it had never seen, it gives the exact rating for",
+        f"{estimates.loc[winner, 'accuracy']}. Always guessing {models[BASELINE].likeliest[0]:g} is right",
+        f"for {board.loc[BASELINE, 'accuracy']:.1%}.",
+        f"The model is within one step for {board.loc[winner, 'within one step']:.1%}."
+        * (len(study.scale) > 3),
+        f"On the scale of {low:g} to {high:g}, its typical",
+        f"error (soft RMSE) is {estimates.loc[winner, 'soft RMSE']}, against",
+        f"{board.loc[BASELINE, 'soft RMSE']:.3f} for ignoring the text. Brackets hold 95% intervals.",
+        lead=f"Use “{winner}”."
+        if useful
+        else "Use none: the chosen model is not clearly better than a guess.",
+    )
 
 # %%
 if rivals:

@@ -1,6 +1,7 @@
 """An executed notebook as one HTML file that needs no script and no network."""
 
 import re
+from base64 import b64encode
 from pathlib import Path
 
 from latex2mathml.converter import convert
@@ -43,13 +44,16 @@ class Exporter(HTMLExporter):
 
 
 class Renderer(IPythonRenderer):
-    """Formulas become MathML, which browsers draw themselves; links to notebooks go to pages."""
+    """Formulas become MathML, images are embedded, and links to notebooks go to their pages."""
 
     def __init__(self, pages: dict[str, str], folder: Path) -> None:
-        super().__init__(
-            escape=True, exclude_anchor_links=True, embed_images=True, path=str(folder)
-        )
+        super().__init__(escape=True, exclude_anchor_links=True)
         self.pages = pages
+        self.folder = folder
+
+    def image(self, text: str, url: str, title: str | None = None) -> str:
+        png = b64encode((self.folder / url).read_bytes()).decode()
+        return f'<img src="data:image/png;base64,{png}" alt="{text}">'
 
     def link(self, text: str, url: str, title: str | None = None) -> str:
         return super().link(text, self.pages.get(url, url), title)
