@@ -12,6 +12,7 @@ import jupytext
 import nbformat
 import pytest
 import yaml
+from bs4 import BeautifulSoup
 from packaging.requirements import Requirement
 from samples import made_up_reviews
 
@@ -35,8 +36,8 @@ def test_a_committed_notebook_equals_its_source_and_has_outputs_and_figures(note
     code = [cell for cell in committed.cells if cell.cell_type == "code"]
     assert all(cell.execution_count for cell in code)
     assert {output.output_type for cell in code for output in cell.outputs} == {"display_data"}
-    sources = re.findall(r'<img src="(.{5})', page(committed, notebook, notebooks()))
-    assert set(sources) == {"data:"}
+    soup = BeautifulSoup(page(committed, notebook, notebooks()), "html.parser")
+    assert {image["src"][:5] for image in soup.select("img")} == {"data:"}
 
 
 def test_only_the_known_public_corpus_can_be_published(parquet):
