@@ -33,6 +33,8 @@ from reviewkit.text.ngrams import NGrams
 
 study = Study("03")
 validation = study.scorer(study.validation)
+
+# %%
 tokens = study.features(Cleaner())
 words = tokens.then(BagOfWords(size=None, min_count=2))
 
