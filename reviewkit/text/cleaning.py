@@ -2,7 +2,7 @@
 
 import html
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any, Self
@@ -12,7 +12,8 @@ import regex
 import simplemma
 from sklearn.base import BaseEstimator, TransformerMixin
 
-from reviewkit.text.contractions import expand_contractions
+from reviewkit.text.contractions import REJOIN, expand_contractions
+from reviewkit.text.pieces import Coded, Rewrite, cut, locate
 from reviewkit.text.spelling import americanize
 
 STOP_WORDS_FILE = Path(__file__).with_name("stop_words.txt")
@@ -24,8 +25,13 @@ FULL = (*LIGHT, "punctuation", "lemmas", "stop words")
 # A word in any script, with its inner apostrophes, or else one punctuation mark or symbol.
 TOKEN = regex.compile(r"[\p{L}\p{N}][\p{L}\p{M}\p{N}]*(?:'\p{L}+)*|[\p{P}\p{S}]")
 # A tag has a name and then only attributes, so "<3" and "size <m but >xs" are not tags.
-TAG = re.compile(r"</?[a-z][a-z0-9]*(?:\s+[a-z-]+=[^<>]*|\s*/?)>")
-LINK = re.compile(r"\b(?:https?://|www\.)[^\s<>]+")
+TAG = re.compile(r"</?[a-z][a-z0-9]*(?:\s+[a-z-]+=[^<>]*|\s*/?)>", re.IGNORECASE)
+LINK = re.compile(r"\b(?:https?://|www\.)[^\s<>]+", re.IGNORECASE)
+MARKUP = (  # Entities first, because exports often escape their tags: "&lt;br /&gt;".
+    Rewrite("&[#0-9A-Za-z]", re.compile(r"&#?\w+;?"), html.unescape),
+    Rewrite("<", TAG, lambda _: " "),
+    Rewrite(r"://|[Ww]{3}\.", LINK, lambda _: " "),
+)
 
 
 class Cleaner(TransformerMixin, BaseEstimator):
@@ -41,18 +47,35 @@ class Cleaner(TransformerMixin, BaseEstimator):
         return self
 
     def transform(self, X: Iterable[str]) -> list[list[str]]:
-        if unknown := set(self.steps) - {*TEXT_STEPS, *WORD_STEPS, "stop words"}:
+        return self.coded(list(X)).lists()
+
+    def coded(self, texts: Sequence[str]) -> Coded:
+        """The same tokens as numbers, for array operations."""
+        return cut(texts, self.rewrites()).expand(self.piece_cleaner())
+
+    def located(self, text: str) -> list[tuple[list[str], int, int]]:
+        """The same tokens, grouped by the typed word that they come from, with its start and end."""
+        clean = self.piece_cleaner()
+        pieces = [(clean(piece), start, end) for piece, start, end in locate(text, self.rewrites())]
+        return [piece for piece in pieces if piece[0]]
+
+    def rewrites(self) -> list[Rewrite]:
+        return [*MARKUP * ("markup" in self.steps), *[REJOIN] * ("contractions" in self.steps)]
+
+    def piece_cleaner(self) -> Callable[[str], list[str]]:
+        if unknown := set(self.steps) - {"markup", *PIECE_STEPS, *WORD_STEPS, "stop words"}:
             raise ValueError(f"Unknown cleaning steps: {', '.join(sorted(unknown))}")
-        text_steps = [step for name, step in TEXT_STEPS.items() if name in self.steps]
+        piece_steps = [step for name, step in PIECE_STEPS.items() if name in self.steps]
         clean_word = word_cleaner(self.steps)
 
-        def tokens(text: str) -> list[str]:
-            text = lower(text)
-            for step in text_steps:
-                text = step(text)
-            return list(filter(None, map(clean_word, TOKEN.findall(text))))
+        def tokens(piece: str) -> list[str]:
+            piece = lower(piece)
+            for step in piece_steps:
+                piece = step(piece)
+            found = [piece] if piece.isascii() and piece.isalnum() else TOKEN.findall(piece)
+            return list(filter(None, map(clean_word, found)))
 
-        return [tokens(text) for text in X]
+        return tokens
 
     def __sklearn_is_fitted__(self) -> bool:
         return True
@@ -88,11 +111,6 @@ def lower(text: str) -> str:
     return text.lower().replace("’", "'").replace("´", "'")
 
 
-def remove_markup(text: str) -> str:
-    # Entities first, because exports often escape their tags: "&lt;br /&gt;".
-    return LINK.sub(" ", TAG.sub(" ", lower(html.unescape(text))))
-
-
 def name_emoji(text: str) -> str:
     def name(_: str, data: dict[str, Any]) -> str:
         return f" {data['en'].strip(':').replace('_', ' ').lower()} "
@@ -120,7 +138,7 @@ def stemmer() -> Any:
     return EnglishStemmer()
 
 
-TEXT_STEPS = {"markup": remove_markup, "emoji": name_emoji, "contractions": expand_contractions}
+PIECE_STEPS = {"emoji": name_emoji, "contractions": expand_contractions}
 WORD_STEPS = {
     "spelling": americanize,
     "punctuation": drop_punctuation,
