@@ -12,7 +12,7 @@ from IPython.display import display
 from reviewkit.evaluation.metrics import METRICS
 
 FORMATS = {name: metric.format for name, metric in METRICS.items()}
-FORMATS |= dict.fromkeys(["share", "precision", "recall"], ".1%")
+FORMATS |= dict.fromkeys(["share", "precision", "recall", "covered"], ".1%")
 # These classes keep Jupyter's MathJax from reading "$20 or $30" as a formula.
 NO_FORMULAS = "tex2jax_ignore mathjax_ignore"
 

@@ -26,7 +26,7 @@ from reviewkit.text.bag_of_words import BagOfWords
 from reviewkit.text.cleaning import Cleaner
 from reviewkit.text.ngrams import NGrams
 
-BASELINE = "Majority class"
+BASELINE, RECOMMENDED = "Majority class", "Stacked model"
 
 
 class Study:

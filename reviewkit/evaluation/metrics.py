@@ -99,6 +99,16 @@ def per_rating(truth: Array, predictions: Predictions) -> pd.DataFrame:
     return pd.DataFrame(columns).rename_axis("rating")
 
 
+def coverage(truth: Array, predictions: Predictions) -> pd.DataFrame:
+    """For each true rating: how often the 90% range holds it, and the range's mean width."""
+    assert predictions.ranges is not None
+    low, high = np.searchsorted(predictions.scale, predictions.ranges).T
+    true = np.searchsorted(predictions.scale, truth)
+    rows = {"covered": (low <= true) & (true <= high), "ratings in the range": high - low + 1}
+    ratings = pd.DataFrame(rows).groupby(pd.Series(truth, name="rating"))
+    return ratings.size().to_frame("reviews").join(ratings.mean())
+
+
 def steps(truth: Array, predictions: Predictions) -> tuple[Array, Array]:
     scale = predictions.scale
     return np.searchsorted(scale, truth), np.searchsorted(scale, predictions.likeliest)

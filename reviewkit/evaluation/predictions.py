@@ -18,17 +18,19 @@ Array = NDArray[Any]
 class Predictions:
     """For each review: the likeliest rating, the expected one, and each rating's probability.
 
-    A model without probabilities has None for them.
+    A model without probabilities has None for them. `ranges` has a row of the lowest and highest
+    rating for each review, from a model that gives 90% ranges.
     """
 
     scale: Array
     likeliest: Array
     expected: Array
     probabilities: Array | None = None
+    ranges: Array | None = None
 
     def __getitem__(self, rows: Any) -> "Predictions":
-        probabilities = None if self.probabilities is None else self.probabilities[rows]
-        return Predictions(self.scale, self.likeliest[rows], self.expected[rows], probabilities)
+        extras = (None if a is None else a[rows] for a in (self.probabilities, self.ranges))
+        return Predictions(self.scale, self.likeliest[rows], self.expected[rows], *extras)
 
 
 def fit(model: Any, X: Any, ratings: ArrayLike, scale: Array) -> Any:
@@ -48,4 +50,5 @@ def predict(model: Any, X: Any, scale: Array) -> Predictions:
     probabilities = np.zeros((len(known), len(scale)))
     probabilities[:, model.classes_] = known
     likeliest = scale[probabilities.argmax(axis=1)]
-    return Predictions(scale, likeliest, probabilities @ scale, probabilities)
+    ranges = scale[model.predict_range(X)] if hasattr(model, "predict_range") else None
+    return Predictions(scale, likeliest, probabilities @ scale, probabilities, ranges)

@@ -63,7 +63,8 @@ class Sweep:
 
     def pipeline(self) -> Any:
         """The best model, unfitted, from raw text to rating."""
-        return clone(make_pipeline(*self.features.steps, self.model))
+        steps = self.features.steps
+        return clone(make_pipeline(*steps, self.model) if steps else self.model)
 
 
 def sweep(model: Any, features: Features, by: str = "log loss", **grid: Sequence[Any]) -> Sweep:

@@ -12,8 +12,9 @@ import regex
 import simplemma
 from sklearn.base import BaseEstimator, TransformerMixin
 
+from reviewkit.text.coded import Coded, Vocabulary, expanded
 from reviewkit.text.contractions import REJOIN, expand_contractions
-from reviewkit.text.pieces import Coded, Rewrite, cut, locate
+from reviewkit.text.pieces import Rewrite, cut, locate
 from reviewkit.text.spelling import americanize
 
 STOP_WORDS_FILE = Path(__file__).with_name("stop_words.txt")
@@ -22,16 +23,23 @@ STOP_WORDS_FILE = Path(__file__).with_name("stop_words.txt")
 LIGHT = ("markup", "emoji", "contractions", "spelling")
 FULL = (*LIGHT, "punctuation", "lemmas", "stop words")
 
-# A word in any script, with its inner apostrophes, or else one punctuation mark or symbol.
-TOKEN = regex.compile(r"[\p{L}\p{N}][\p{L}\p{M}\p{N}]*(?:'\p{L}+)*|[\p{P}\p{S}]")
+# A word in any script, with its inner apostrophes, or else one punctuation mark or symbol. Chinese
+# and Japanese have no spaces, so there each character is a token, and phrases make the words.
+LETTER = r"[\p{L}\p{N}--\p{Han}--\p{Hiragana}--\p{Katakana}]"
+TOKEN = regex.compile(
+    rf"(?V1){LETTER}[{LETTER}\p{{M}}]*(?:'\p{{L}}+)*|[\p{{L}}\p{{N}}\p{{P}}\p{{S}}]"
+)
 # A tag has a name and then only attributes, so "<3" and "size <m but >xs" are not tags.
 TAG = re.compile(r"</?[a-z][a-z0-9]*(?:\s+[a-z-]+=[^<>]*|\s*/?)>", re.IGNORECASE)
 LINK = re.compile(r"\b(?:https?://|www\.)[^\s<>]+", re.IGNORECASE)
 MARKUP = (  # Entities first, because exports often escape their tags: "&lt;br /&gt;".
-    Rewrite("&[#0-9A-Za-z]", re.compile(r"&#?\w+;?"), html.unescape),
+    Rewrite("&[#0-9A-Za-z]", re.compile(r"&#?\w+;?"), lambda match: html.unescape(match[0])),
     Rewrite("<", TAG, lambda _: " "),
     Rewrite(r"://|[Ww]{3}\.", LINK, lambda _: " "),
 )
+# Marks and spaces outside ASCII that stand between words, so that each word is a piece of its own.
+BETWEEN_WORDS = "[–—…“”\N{NO-BREAK SPACE}]"
+PARTING = Rewrite(BETWEEN_WORDS, re.compile(BETWEEN_WORDS), lambda match: f" {match[0]} ")
 
 
 class Cleaner(TransformerMixin, BaseEstimator):
@@ -49,18 +57,22 @@ class Cleaner(TransformerMixin, BaseEstimator):
     def transform(self, X: Iterable[str]) -> list[list[str]]:
         return self.coded(list(X)).lists()
 
-    def coded(self, texts: Sequence[str]) -> Coded:
-        """The same tokens as numbers, for array operations."""
-        return cut(texts, self.rewrites()).expand(self.piece_cleaner())
+    def coded(self, texts: Sequence[str], vocabulary: Vocabulary | None = None) -> Coded:
+        """The same tokens as numbers: those of `vocabulary`, if given, with 0 for any other."""
+        return expanded(cut(texts, self.rewrites()), self.piece_cleaner(), vocabulary)
 
     def located(self, text: str) -> list[tuple[list[str], int, int]]:
-        """The same tokens, grouped by the typed word that they come from, with its start and end."""
+        """The same tokens, grouped by the typed word that they came from, and its start and end."""
         clean = self.piece_cleaner()
         pieces = [(clean(piece), start, end) for piece, start, end in locate(text, self.rewrites())]
         return [piece for piece in pieces if piece[0]]
 
     def rewrites(self) -> list[Rewrite]:
-        return [*MARKUP * ("markup" in self.steps), *[REJOIN] * ("contractions" in self.steps)]
+        return [
+            *MARKUP * ("markup" in self.steps),
+            *[REJOIN] * ("contractions" in self.steps),
+            PARTING,
+        ]
 
     def piece_cleaner(self) -> Callable[[str], list[str]]:
         if unknown := set(self.steps) - {"markup", *PIECE_STEPS, *WORD_STEPS, "stop words"}:

@@ -1,0 +1,85 @@
+"""From raw texts to the matrices that the recommended models learn from."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy.sparse import diags, hstack
+
+from reviewkit.models.linear import Array, Design
+from reviewkit.text.coded import Coded
+from reviewkit.text.families import Family, memberships
+from reviewkit.text.terms import Terms
+
+FOLDS = 5
+ENOUGH_HELD_OUT = 10_000
+SHORTEST_COPY = 6  # In tokens. Many people write "Great product!" by themselves.
+
+
+def shrink(tokens: Coded) -> Array:
+    """A column that scales each review's terms, about three a token, to a size near 1."""
+    return (3 * (tokens.lengths[:, None].astype(np.float32) + 3)) ** -0.5
+
+
+def log_lengths(tokens: Coded) -> Array:
+    return np.log1p(tokens.lengths[:, None])
+
+
+class Training:
+    """The training reviews, ready to be learned from whole or in folds."""
+
+    def __init__(self, tokens: Coded, terms: Terms, families: Sequence[Family]) -> None:
+        self.terms = terms.transform(tokens)
+        self.shrink, self.log_lengths = shrink(tokens), log_lengths(tokens)
+        self.own = diags(terms.trust, format="csc", dtype=np.float32)
+        self.shared = memberships(terms, families)
+        self.originals = originals(tokens)
+
+    def design(self, weights: Array) -> Design:
+        """A term's weight sums its families' numbers and, if two reviews hold it, its own."""
+        weights = weights.astype(np.float32)
+        basis = hstack([self.own[:, self.terms.T @ np.sign(weights) >= 2], self.shared])
+        return Design(self.terms, self.shrink, basis, weights[:, None])
+
+    def folds(self, targets: Array) -> Iterator[Array]:
+        """Which reviews to hold out, a fifth at a time, until all or enough have been.
+
+        Every fifth has the same mix of targets. A copy goes with its original, or the model would
+        learn to trust itself too much.
+        """
+        ranks = np.argsort(np.argsort(targets, kind="stable"))
+        folds = (ranks % FOLDS)[self.originals]
+        for fold in np.unique(folds):
+            yield folds == fold
+            if (folds <= fold).sum() >= ENOUGH_HELD_OUT:
+                return
+
+
+def originals(tokens: Coded) -> Array:
+    """For each review, the first that has the same tokens. A short one is its own original."""
+    rows = np.arange(len(tokens))
+    keys = [
+        tokens.ids[start : start + length].tobytes() if length >= SHORTEST_COPY else row
+        for row, start, length in zip(rows, tokens.starts, tokens.lengths, strict=False)
+    ]
+    first: dict[Any, int] = {}
+    return np.array([first.setdefault(key, row) for row, key in enumerate(keys)])
+
+
+def as_texts(X: Any) -> list[str]:
+    """A list, an array or a column of texts, with a missing one as empty."""
+    if isinstance(X, str | bytes):
+        raise TypeError("Give a list of texts, even for one review.")
+    if getattr(X, "ndim", 1) > 1:
+        if X.shape[1] != 1:
+            raise ValueError(f"Give one column of texts, not {X.shape[1]} columns.")
+        X = np.asarray(X)[:, 0]
+    texts = X.tolist() if hasattr(X, "tolist") else X  # Far faster than walking a pandas column.
+    return [text if isinstance(text, str) else blank(text) for text in texts]
+
+
+def blank(value: Any) -> str:
+    if pd.isna(value) is not True:
+        raise TypeError(f"Give raw texts as strings, not {type(value).__name__}.")
+    return ""

@@ -1,0 +1,100 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from sklearn.feature_extraction.text import CountVectorizer
+
+from reviewkit.text import terms as terms_module
+from reviewkit.text.cleaning import Cleaner
+from reviewkit.text.families import moods, spellings
+from reviewkit.text.phrase_table import PhraseTable
+from reviewkit.text.scopes import negated, opening
+from reviewkit.text.terms import Terms
+
+PARTS = [
+    "Do",
+    "n't",
+    "it",
+    "'s",
+    "’",
+    " ",
+    " ",
+    "\n",
+    "<br>",
+    "&amp;",
+    "&#39;",
+    "&lt;b&gt;",
+    ".",
+    "—",
+]
+PARTS += ["www.a.b", "Colour", "😍", "\ud83d", "É", "好", "\xa0", "\x0b", "\0", "_", "im"]
+TEXTS = st.lists(st.sampled_from(PARTS), max_size=12).map("".join) | st.text()
+
+
+def fitted(texts, longest=3, negation=False, scopes=()):
+    terms = Terms(longest, negation, scopes)
+    return terms, terms.fit(Cleaner().coded(texts))
+
+
+@given(st.lists(TEXTS, max_size=4))
+def test_the_study_the_model_and_its_explanations_see_the_same_tokens(texts):
+    lists = Cleaner().transform(texts)
+    assert lists == [[t for group, *_ in Cleaner().located(text) for t in group] for text in texts]
+    terms, _ = fitted([*texts, "word"])
+    assert Cleaner().coded(texts, terms.words_).lists() == lists
+
+
+def test_a_token_is_traced_to_the_word_as_typed():
+    text = "I <b>didn&#39;t</b> like www.x.y the COLOUR—😞"
+    found = [(" ".join(tokens), text[a:b]) for tokens, a, b in Cleaner().located(text)]
+    assert found[1] == ("did not", "didn&#39;t")
+    assert found[4:] == [("color", "COLOUR"), ("—", "—"), ("disappointed face", "😞")]
+
+
+@given(st.lists(st.lists(st.sampled_from(["aa", "bb", "cc"]), max_size=9), min_size=1, max_size=9))
+def test_terms_equal_scikit_learns_words_and_repeated_phrases(documents):
+    texts = [" ".join(words) for words in [*documents, ["aa"]]]
+    terms, tokens = fitted(texts, longest=4)
+    counter = CountVectorizer(ngram_range=(1, 4))
+    counts = counter.fit_transform(texts).toarray()
+    kept = (counts.sum(axis=0) > 1) | [" " not in term for term in counter.get_feature_names_out()]
+    ours = terms.transform(tokens).toarray()
+    assert sorted(map(tuple, ours.T[ours.any(axis=0)])) == sorted(map(tuple, counts.T[kept] > 0))
+
+
+def test_blocks_and_the_cap_on_words_lose_no_review(monkeypatch):
+    monkeypatch.setattr(terms_module, "BLOCK", 2)
+    monkeypatch.setattr(terms_module, "MOST_WORDS", 1)
+    terms, tokens = fitted(["aa aa", "", "aa bb", "cc", "aa"], longest=1)
+    assert terms.transform(tokens).sum(axis=1).A1.tolist() == [1, 0, 2, 1, 1]
+    assert terms.any_known(tokens).tolist() == [True, False, True, False, True]
+
+
+def test_negation_ends_with_its_clause_or_its_review():
+    tokens = Cleaner().coded(["It isn't very good, just cheap. Never again", "Lovely", ""])
+    words = np.array(list(tokens.vocabulary))[tokens.ids]
+    assert words[negated(tokens)].tolist() == ["very", "good", "again"]
+
+
+def test_the_opening_is_eight_tokens():
+    assert opening(Cleaner().coded(["a " * 9, "b"])).tolist() == [True] * 8 + [False, True]
+
+
+def test_families_join_a_typo_to_its_word_and_follow_the_lexicon():
+    terms, _ = fitted(["dissapointed kettle"])
+    typo, word, kettle = (terms.words_[w] for w in ("dissapointed", "disappointed", "kettle"))
+    shared = spellings(terms)
+    assert (shared[typo] @ shared[word].T).sum() > 0 == (shared[typo] @ shared[kettle].T).sum()
+    good, bad = moods(terms)[[terms.words_["good"], terms.words_["bad"]], :2].toarray()
+    assert good[0] / bad[1] == pytest.approx(1.9 / 2.5)
+
+
+@given(
+    st.lists(st.integers(0, 300) | st.integers(0, 2**40), unique=True),
+    st.lists(st.integers(0, 300)),
+)
+def test_the_phrase_table_answers_like_a_dictionary(keys, others):
+    asked, numbers = others + keys, {key: number for number, key in enumerate(keys)}
+    found = PhraseTable(np.array(keys, np.int64)).find(np.array(asked, np.int64))
+    expected = [(at, numbers[key]) for at, key in enumerate(asked) if key in numbers]
+    assert list(zip(*found, strict=True)) == expected
