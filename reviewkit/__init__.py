@@ -5,10 +5,17 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from reviewkit.data.sources import load_reviews
+    from reviewkit.models.helpfulness import HelpfulnessModel
     from reviewkit.models.rating import RatingModel
+    from reviewkit.models.shortlist import show_first
 
-__all__ = ["RatingModel", "load_reviews"]
-HOMES = {"RatingModel": "models.rating", "load_reviews": "data.sources"}
+__all__ = ["HelpfulnessModel", "RatingModel", "load_reviews", "show_first"]
+HOMES = {
+    "HelpfulnessModel": "models.helpfulness",
+    "show_first": "models.shortlist",
+    "RatingModel": "models.rating",
+    "load_reviews": "data.sources",
+}
 
 
 def __getattr__(name: str) -> Any:

@@ -70,6 +70,13 @@ def test_blocks_and_the_cap_on_words_lose_no_review(monkeypatch):
     assert terms.any_known(tokens).tolist() == [True, False, True, False, True]
 
 
+@pytest.mark.parametrize("scopes", [(), (opening,)])
+def test_every_column_may_learn(scopes):
+    terms, _ = fitted(["aa bb", "aa bb"], scopes=scopes)
+    assert terms.trust.shape == (terms.width,)
+    assert terms.trust[[0, -1]].tolist() == [1, 0.7]
+
+
 def test_negation_ends_with_its_clause_or_its_review():
     tokens = Cleaner().coded(["It isn't very good, just cheap. Never again", "Lovely", ""])
     words = np.array(list(tokens.vocabulary))[tokens.ids]

@@ -45,7 +45,7 @@ class Design:
         return self.totals(np.ones_like(self.weights))
 
 
-def fit_logistic(design: Design, targets: Array, spreads: Array) -> Array:
+def fit_logistic(design: Design, targets: Array, spreads: Array | float) -> Array:
     """A column of numbers for each column of targets, which lie from 0 to 1.
 
     Conjugate gradients lower the log loss plus half the sum of (number / spread)², so a number with

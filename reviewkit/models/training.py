@@ -43,17 +43,26 @@ class Training:
         return Design(self.terms, self.shrink, basis, weights[:, None])
 
     def folds(self, targets: Array) -> Iterator[Array]:
-        """Which reviews to hold out, a fifth at a time, until all or enough have been.
-
-        Every fifth has the same mix of targets. A copy goes with its original, or the model would
-        learn to trust itself too much.
-        """
-        ranks = np.argsort(np.argsort(targets, kind="stable"))
-        folds = (ranks % FOLDS)[self.originals]
+        """Which reviews to hold out, a fifth at a time, until all or enough have been."""
+        folds = self.fold_numbers(targets)
         for fold in np.unique(folds):
             yield folds == fold
             if (folds <= fold).sum() >= ENOUGH_HELD_OUT:
                 return
+
+    def fold_numbers(self, targets: Array, products: Any = None) -> Array:
+        """Deal whole products, if there are enough, or else the same mix of targets to each fold.
+
+        A copy goes with its original, or the model would learn to trust itself too much.
+        """
+        order = np.argsort(np.argsort(targets, kind="stable"))
+        if products is not None:
+            names = pd.Series(np.asarray(products, dtype=object))
+            codes = np.where(names.isna(), len(names) + order, pd.factorize(names)[0])
+            sizes = np.bincount(codes)
+            if sizes.max() <= len(codes) / FOLDS:
+                order = np.argsort(np.argsort(-sizes, kind="stable"))[codes]
+        return (order % FOLDS)[self.originals]
 
 
 def originals(tokens: Coded) -> Array:

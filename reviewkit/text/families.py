@@ -22,7 +22,7 @@ def spellings(terms: Terms) -> csr_matrix:
 
 
 def moods(terms: Terms) -> csr_matrix:
-    """In each kind of column, the lexicon's happy words and its unhappy words, each by its strength."""
+    """The lexicon's happy words and its unhappy ones, by strength, in each kind of column."""
     scores = np.array([lexicon().get(word, 0) for word in terms.words_])
     both = csr_matrix(np.column_stack([scores.clip(min=0), -scores.clip(max=0)]))
     return 0.3 * block_diag([both] * terms.word_kinds, format="csr")

@@ -70,7 +70,7 @@ class Terms:
     @property
     def trust(self) -> Array:
         """For each column, how freely it may learn a weight of its own."""
-        words = np.repeat([1, 1, *[SCOPE_TRUST] * len(self.scopes)], len(self.words_))
+        words = np.repeat([1.0, 1.0, *[SCOPE_TRUST] * len(self.scopes)], len(self.words_))
         return np.pad(words, (0, self.width - len(words)), constant_values=PHRASE_TRUST)
 
     def transform(self, tokens: Coded) -> csr_matrix:
