@@ -9,6 +9,8 @@ from pathlib import Path
 from reviewkit.data.datasets import DATA_SETS, DEFAULT
 
 PACKAGE = Path(__file__).resolve().parent
+# Holds the notebooks' sources and the recorded results: the checkout, or the wheel's copy of them.
+HOME = PACKAGE / "bundled" if (PACKAGE / "bundled").is_dir() else PACKAGE.parent
 
 
 @dataclass(frozen=True)

@@ -128,3 +128,13 @@ def documents(reviews: pd.DataFrame) -> pd.Series:
 def sample(rows: pd.DataFrame, limit: int | None) -> pd.DataFrame:
     """All the rows, or a seeded sample of `limit` of them."""
     return rows if limit is None or len(rows) <= limit else rows.sample(limit, random_state=SEED)
+
+
+def excerpts(rows: pd.DataFrame, count: int) -> pd.DataFrame:
+    """The reviews whose `expected` rating is furthest from the true one, cut to fit a table."""
+    worst = rows.loc[(rows["expected"] - rows["rating"]).abs().nlargest(count).index]
+    return worst[["rating", "expected"]].assign(review=shortened(worst["document"], 600))
+
+
+def shortened(texts: pd.Series, most: int) -> pd.Series:
+    return texts.where(texts.str.len() <= most, texts.str[:most] + "…")

@@ -4,16 +4,23 @@ This is the only code that writes to tracked files. It reads the default run, an
 that it knows by checksum, so that nobody publishes their own reviews by accident.
 """
 
+import re
+import shutil
 import sys
 from pathlib import Path
 
+import pandas as pd
+
+from benchmarks.corpora import PUBLIC
 from reviewkit.data.downloads import sha256
+from reviewkit.display import cell
+from reviewkit.published import helpfulness, ratings
 from reviewkit.report.runner import build
 from reviewkit.run import Run
 
 ROOT = Path(__file__).resolve().parents[1]
 PATTERNS = {"figures": "0[1-9]_*.png", "notebooks": "0[1-9]_*.ipynb"}
-METACRITIC_SHA256 = "13651db1bc296335c07ae3b0b4d5d8b6d4e2179e732c036576d7c45c25acc929"
+BENCHMARKS_DOC = ROOT / "docs" / "benchmarks.md"
 
 
 def publish_default(folder: str) -> None:
@@ -26,11 +33,37 @@ def publish_default(folder: str) -> None:
 def publish_corpora(folder: str) -> None:
     """Run notebook 05 on Metacritic, and keep its figures of a tree that learns film names."""
     path = Path(folder, "metacritic.parquet")
-    if not path.is_file() or sha256(path) != METACRITIC_SHA256:
+    if not path.is_file() or sha256(path) != PUBLIC["metacritic"][0]:
         sys.exit(f"{path} is missing, or is not the corpus that data/README.md describes.")
     run = Run.of(str(path))
     build(run, only="05")
     mirror(run.figures, ROOT / "figures" / "metacritic", "05_product_*.png")
+
+
+def publish_benchmarks(source: Path = Path("build", "benchmarks")) -> None:
+    """Copy the tables of a benchmark on all the public corpora, and put them into their doc."""
+    if (source / "corpora.csv").exists():
+        digests = dict(pd.read_csv(source / "corpora.csv", index_col=0)["sha256"])
+        if digests != {name: digest for name, (digest, _) in PUBLIC.items()}:
+            print("The last benchmark was not on the six public corpora, so it stays in build/.")
+        else:
+            for table in source.glob("*.csv"):
+                shutil.copyfile(table, ROOT / "data" / "benchmarks" / table.name)
+    BENCHMARKS_DOC.write_text(with_tables(BENCHMARKS_DOC.read_text("utf-8")), "utf-8")
+
+
+def with_tables(page: str) -> str:
+    """Under each `<!-- module.name -->`, the table from that function of `reviewkit.published`."""
+
+    def markdown(match: re.Match[str]) -> str:
+        table = getattr(helpfulness if match[1] == "helpfulness" else ratings, match[2])()
+        table = table.reset_index() if table.index.name else table
+        rows = [[cell(value, None) for value in row] for row in table.itertuples(index=False)]
+        lines = [list(table), ["---"] * table.shape[1], *rows]
+        body = "".join(f"| {' | '.join(line)} |\n" for line in lines).replace("*", r"\*")
+        return f"<!-- {match[1]}.{match[2]} -->\n{body}"
+
+    return re.sub(r"<!-- (\w+)\.(\w+) -->\n(?:\|.*\n)*", markdown, page)
 
 
 def mirror(source: Path, target: Path, pattern: str) -> None:
@@ -49,6 +82,8 @@ if __name__ == "__main__":
     match sys.argv[1:]:
         case ["corpora", folder]:
             publish_corpora(folder)
+        case ["benchmarks"]:
+            publish_benchmarks()
         case folders:
             for folder in folders:
                 publish_default(folder)

@@ -1,15 +1,12 @@
 import numpy as np
 import pandas as pd
 import pytest
-from samples import made_up_reviews
-from scipy import stats
 from sklearn import metrics as reference
 from sklearn.dummy import DummyClassifier
 from sklearn.linear_model import LinearRegression
 from sklearn.svm import LinearSVC
 
 from reviewkit.evaluation import metrics
-from reviewkit.evaluation.helpfulness import helpfulness_target, pearson, spearman
 from reviewkit.evaluation.intervals import Difference, Scorer
 from reviewkit.evaluation.metrics import METRICS
 from reviewkit.evaluation.predictions import Predictions, fit, predict
@@ -138,22 +135,3 @@ def test_the_winners_standing_names_those_it_does_not_beat():
         "In accuracy it is clearly ahead of 1 of the 3 others; "
         "it cannot be told from “c”; it is behind “b”."
     )
-
-
-def test_correlations_equal_scipys_and_a_constant_has_none():
-    a, b = np.random.default_rng(0).integers(5, size=(2, 50))
-    assert pearson(a, b) == pytest.approx(stats.pearsonr(a, b).statistic)
-    assert spearman(a, b) == pytest.approx(stats.spearmanr(a, b).statistic)
-    assert np.isnan(spearman(a, np.ones(50)))
-
-
-def test_the_votes_decide_what_is_predicted():
-    reviews = made_up_reviews(300).assign(split=["train", "validation", "test"] * 100)
-    reviews.loc[:2, ["helpful_votes", "total_votes"]] = [[6, 8], [1, 1], [0, 0]]
-    assert helpfulness_target(reviews).values[:3].fillna(-1).tolist() == [75, -1, -1]
-    few = reviews.assign(helpful_votes=[1, 0] * 150, total_votes=[2] * 299 + [0])
-    assert helpfulness_target(few).values.iloc[[0, 1, -1]].fillna(-1).tolist() == [50, 0, -1]
-    count = helpfulness_target(reviews.drop(columns="total_votes"))
-    assert (count.values[0], count.unit) == (6, "votes")
-    assert helpfulness_target(reviews.assign(helpful_votes=0)) is None
-    assert helpfulness_target(reviews.drop(columns="helpful_votes")) is None

@@ -42,10 +42,16 @@ def test_a_committed_notebook_equals_its_source_and_has_outputs_and_figures(note
 
 def test_only_the_known_public_corpus_can_be_published(parquet):
     path = parquet(made_up_reviews(), "metacritic.parquet")
-    command = [sys.executable, ROOT / "scripts" / "publish.py", "corpora", path.parent]
-    result = subprocess.run(command, capture_output=True, text=True)
+    command = [sys.executable, "-m", "scripts.publish", "corpora", path.parent]
+    result = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
     assert result.returncode == 1
     assert "is not the corpus" in result.stderr
+
+
+def test_the_example_in_the_docs_runs(parquet, capsys):
+    [code] = re.findall(r"```python\n(.*?)```", (ROOT / "docs/models.md").read_text(), re.S)
+    exec(code.replace('"clothing"', repr(str(parquet(made_up_reviews())))), {})
+    assert "This model predicts the helpful share" in capsys.readouterr().out
 
 
 def test_the_lock_file_satisfies_pyproject():

@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 from samples import made_up_reviews
 
-from reviewkit.evaluation.leaderboard import ranking
+from reviewkit.evaluation.leaderboard import by_log_loss
 from reviewkit.evaluation.records import rating_records
 from reviewkit.evaluation.sweeps import sweep
 from reviewkit.models.naive_bayes import NaiveBayes
@@ -67,8 +67,8 @@ def test_the_winner_is_chosen_on_validation(open_study):
     study.record("Majority class", study.baseline)
     recorded(study)
     records, truth = rating_records(study.run.records), study.validation["rating"].to_numpy()
-    assert ranking(records, truth).index[0] == "Naive Bayes"
-    assert ranking(records, 6 - truth).index[0] == "Majority class"
+    assert by_log_loss(records, truth).index[0] == "Naive Bayes"
+    assert by_log_loss(records, 6 - truth).index[0] == "Majority class"
 
 
 def test_two_files_of_one_name_get_two_folders():

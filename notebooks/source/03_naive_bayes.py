@@ -6,8 +6,6 @@
 # we set it beside two other classics: support vector machines and nearest neighbours.
 
 # %%
-from functools import partial
-
 import numpy as np
 import pandas as pd
 from sklearn import set_config
@@ -22,15 +20,18 @@ from reviewkit import plots
 from reviewkit.display import say, show, show_source
 from reviewkit.evaluation import metrics
 from reviewkit.evaluation.predictions import predict
+from reviewkit.evaluation.sizes import size_grid
 from reviewkit.evaluation.sweeps import sweep
 from reviewkit.evaluation.wording import listed
 from reviewkit.models.naive_bayes import NaiveBayes
 from reviewkit.models.softmax import log_softmax
+from reviewkit.published import ratings as published
 from reviewkit.study import BASELINE, Study
 from reviewkit.text.bag_of_words import BagOfWords
 from reviewkit.text.cleaning import Cleaner
 from reviewkit.text.ngrams import NGrams
 
+# %%
 study = Study("03")
 validation = study.scorer(study.validation)
 
@@ -153,33 +154,28 @@ say(
 # %%
 dictionary = BagOfWords(size=None, min_count=2)
 X = make_pipeline(*bayes.features.steps[:-1], dictionary).fit_transform(study.known["document"])
-y = study.known["step"].to_numpy()
-
-
-def accuracy(size: int, share: float, seed: int) -> float:
-    drawn = np.random.default_rng(seed).permutation(len(y))[:size]
-    train, rest = np.split(drawn, [round(share * size)])
-    seen = np.flatnonzero(X[train].sum(axis=0) >= 2)  # The dictionary comes from `train` alone.
-    model = NaiveBayes(bayes.best["alpha"]).fit(X[train][:, seen], y[train])
-    return np.mean(model.predict(X[rest][:, seen]) == y[rest])
-
-
-# %%
-sizes = sorted({min(size, len(y)) for size in [5_000, 10_000, 30_000, 65_000]})
-grid = pd.DataFrame(
-    [
-        (size, f"trained on {share:.0%}", np.mean([accuracy(size, share, s) for s in range(20)]))
-        for size in sizes
-        for share in [0.7, 0.8, 0.9]
-    ],
-    columns=["reviews in the data set", "share", "accuracy"],
-)
+grid = size_grid(NaiveBayes(bayes.best["alpha"]), X, study.known["step"].to_numpy())
 title = "Does Naive Bayes gain from more reviews?"
-study.figure("sizes", plots.lines(grid, ["reviews in the data set"], "accuracy", "share", title))
+study.figure("sizes", plots.lines(grid, ["reviews"], "accuracy", "share", title))
+
 
 # %%
-means = grid.groupby("reviews in the data set")["accuracy"].mean()
-say(f"Averaged over the shares: {listed(f'{a:.1%} with {n:,} reviews' for n, a in means.items())}.")
+def by_size(grid: pd.DataFrame) -> str:
+    means = grid.groupby("reviews")["accuracy"].mean()
+    return listed(f"{accuracy:.1%} with {size:,} reviews" for size, accuracy in means.items())
+
+
+say(f"Averaged over the shares: {by_size(grid)}.")
+
+# %% [markdown]
+# Here is the whole grid, *recorded* by `make benchmark` on a larger corpus: the English part of the
+# Multilingual Amazon Reviews Corpus. Its five ratings are equally common, so a guess gets 20%.
+
+# %%
+grid = published.table("sizes")
+title = f"Recorded on {grid.index[0]}: does Naive Bayes gain from more reviews?"
+study.figure("sizes_recorded", plots.lines(grid, ["reviews"], "accuracy", "share", title))
+say(f"Averaged over the shares: {by_size(grid)}.")
 
 # %% [markdown]
 # ## Where does it go wrong?
@@ -253,9 +249,9 @@ say(
 # %%
 KERNELS = {  # As functions, which is far faster on sparse rows than SVC's own kernels.
     linear_kernel: "linear",
-    partial(polynomial_kernel, degree=2, gamma=1): "degree 2",
-    partial(polynomial_kernel, degree=3, gamma=1): "degree 3",
-    partial(rbf_kernel, gamma=1): "Gaussian",
+    lambda a, b: polynomial_kernel(a, b, degree=2, gamma=1): "degree 2",
+    lambda a, b: polynomial_kernel(a, b, degree=3, gamma=1): "degree 3",
+    lambda a, b: rbf_kernel(a, b, gamma=1): "Gaussian",
 }
 SVM_LIMIT = 3_000
 TFIDF = BagOfWords(size=None, min_count=2), TfidfTransformer(sublinear_tf=True)
@@ -317,6 +313,25 @@ for rival in [BASELINE, "Linear SVM", "Kernel SVM", "Nearest neighbours"]:
 # kernel matters less than more reviews and bigrams together. Nearest neighbours is the least
 # accurate, probably because two reviews look alike when they describe the same garment, whatever
 # they think of it.
+
+# %% [markdown]
+# ## Does a published order hold?
+#
+# Ankit Rathore's RateMyPhone study ranked four of these models on up to 65,000 Amazon reviews of
+# phones, split at random. `make benchmark` *recorded* ours on the test rows of a smaller sample of
+# that data, without copies and split by product. So compare the order, and not the figures. The
+# tree is that of [notebook 05](05_trees_and_ensembles.ipynb).
+
+# %%
+classics = published.classics()
+show(classics)
+order = classics["ours"].map(lambda estimate: estimate.value).sort_values(ascending=False).index
+say(
+    "The order holds."
+    if order.equals(classics.index)
+    else f"The order does not hold. Ours is {listed(order, quoted=True)}.",
+    f"Of its three steps, {(classics['verdict'] == 'better').sum()} are confirmed by a clear difference.",
+)
 
 # %% [markdown]
 # ## What this does not show

@@ -39,7 +39,7 @@ tokens = study.features(Cleaner())
 # $$\text{PMI}(w, c) = \log \frac{P(c \mid w)}{P(c)}$$
 #
 # We keep the values above zero. That gives each word a long, sparse row, and a *singular value
-# decomposition* squeezes the rows to 100 numbers each while losing as little as it can.
+# decomposition* squeezes the rows to at most 100 numbers each while losing as little as it can.
 
 # %%
 show_source(positive_pmi)
@@ -327,5 +327,6 @@ for name in ["Averaged word vectors", "Neural network"]:
 # Each network was trained once, and another random start would move its score a little, so small
 # differences between settings are not findings. The network had more settings tried on these
 # validation reviews than the linear model did, which flatters it; the test rows will tell. And it
-# still adds up words and bigrams, so it cannot follow a sentence. That ends the rating models.
-# [Notebook 08](08_helpfulness.ipynb) turns to helpfulness.
+# still adds up words and bigrams, so it cannot follow a sentence.
+# [Notebook 07](07_stacked_model.ipynb) gets further by another road: it uses the order of the
+# stars.

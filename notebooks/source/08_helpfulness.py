@@ -1,162 +1,360 @@
 # %% [markdown]
 # # Can the text tell how helpful a review will be?
 #
-# Many sites let readers vote a review helpful. A new review has no votes yet, so a shop that wants
-# to show the best ones first has only the text to go on. We fit a linear regression to the text,
-# and hold it against two guesses that need no reading: a constant, and the review's length.
+# Many sites let readers vote a review helpful or not. A new review has no votes yet, so a shop that
+# wants to show the best ones first has only the text to go on. We build
+# `reviewkit.HelpfulnessModel`, hold it against guesses that need no reading, and measure how much
+# of the rest is noise.
+#
+# The first part is *recorded* from a corpus with full votes, and shows the percentage task whatever
+# your data is. The second part is live, on this run's data.
 
 # %%
 import numpy as np
 import pandas as pd
-from sklearn.dummy import DummyRegressor
-from sklearn.feature_extraction.text import TfidfTransformer
-from sklearn.linear_model import LinearRegression, Ridge
-from sklearn.pipeline import Pipeline, make_pipeline, make_union
-from sklearn.preprocessing import FunctionTransformer
 
-from reviewkit import plots
+from reviewkit import plots, show_first
 from reviewkit.display import say, show
-from reviewkit.evaluation.helpfulness import helpfulness_target, rmse
+from reviewkit.evaluation.metrics import Metric
 from reviewkit.evaluation.records import save_helpfulness
-from reviewkit.evaluation.wording import listed
-from reviewkit.study import Study
-from reviewkit.text.bag_of_words import BagOfWords
-from reviewkit.text.cleaning import Cleaner
+from reviewkit.helpfulness import bias, ranking
+from reviewkit.helpfulness.ladder import Ladder, stack, stack_guesses
+from reviewkit.helpfulness.scores import BASELINES, STACK, WITH_STARS, Contest, by_votes
+from reviewkit.helpfulness.target import helpfulness_target
+from reviewkit.models.votes import Votes
+from reviewkit.published import helpfulness as recorded
+from reviewkit.study import Study, shortened
 
 study = Study("08")
 
 # %% [markdown]
-# ## What can be predicted here?
+# ## The trouble with shares
 #
-# Where the data has both the helpful votes and the total, we predict the *helpful share*, from 0 to
-# 100%. A review without votes has an unknown share, not a share of 0. And one vote out of one says
-# little, so we use the reviews with five or more votes, if there are enough of them.
+# A review's *helpful share* is its helpful votes over all its votes. Here are the shares in
+# `amazon-books`, Amazon reviews of 95 novels, as recorded by `make benchmark`. Most reviews have
+# few votes, so their shares pile up at 0, 1/3, 1/2, 2/3 and 1.
+
+# %%
+title = "Recorded on amazon-books: where do helpful shares pile up?"
+study.figure("recorded_shares", plots.shares(recorded.books("shares")["reviews"], title))
+
+# %% [markdown]
+# So a share is not a fact about a review. It is a small sample of readers. No votes means that the
+# share is unknown, not 0%. And one of one is weaker evidence than 90 of 100. We learn from every
+# voted review, and give one with $n$ votes the weight
 #
-# Where the data counts only the helpful votes, there is no share to compute, and we predict the
-# count.
+# $$w = \frac{n}{n + 8}$$
+#
+# This is the weight of a *beta-binomial* model, in which each review has a true share of its own
+# and each voter tosses that coin. It levels off, because the text explains only part of even the
+# true share.
+
+# %%
+examples = pd.DataFrame({"helpful": [0, 1, 3, 9, 90], "total": [0, 1, 4, 10, 100]})
+votes = Votes.of(examples)
+show(examples.assign(share=votes.values / 100, weight=votes.weights), {"weight": ".2f"})
+
+# %% [markdown]
+# ## Which models do we try?
+#
+# Three baselines need no reading: a **constant**, a line through the logarithm of the **length**,
+# and the mean for each number of **stars**. Then comes the same ladder as for ratings.
+#
+# - **Linear regression** reads the TF-IDF of the words, and the length. It is clipped to the
+#   possible range.
+# - **Logistic regression** reads the same, and cannot leave 0 to 100%. For counts, *Poisson
+#   regression* takes its place, and cannot go below 0.
+# - The **forest**, **boosting** and a feed-forward **network** read 60 themes, which are the TF-IDF
+#   squeezed as in [notebook 06](06_neural_networks.ipynb), with the length and the happiness.
+# - The **stacked model** is `HelpfulnessModel`. With the terms of
+#   [notebook 07](07_stacked_model.ipynb), it scores a review for helpfulness and for tone, which it
+#   learns from the stars. On top is a smooth surface over these two scores and the length, so that
+#   length can count differently in praise and in complaint. It predicts from the text alone. A
+#   second row also reads the stars, which a shop knows when the review is posted.
+#
+# RMSE is the typical miss. *Pearson* asks whether prediction and truth lie on a line, and
+# *Spearman* only whether they come in the same order. A constant has neither.
+
+# %%
+title = "Recorded on amazon-books: how well is the helpful share predicted?"
+study.figure("recorded_ladder", plots.intervals(recorded.ladder(), title, "Constant"))
+
+# %% [markdown]
+# Those are test reviews with five or more votes, of novels that no model had seen. Length and stars
+# each get a long way, and the words add to both.
+#
+# ## How much of it is noise?
+#
+# Even a model that knew every true share would miss, because a few voters are a poor sample. To
+# find that *ceiling*, we fit the spread of the true shares, simulate each review's votes, and score
+# the truth against them. The fewer the votes, the lower the ceiling.
+
+# %%
+show(recorded.ceilings())
+
+# %% [markdown]
+# The gap below the ceiling is not chance. It is what the model cannot see: the product, the day,
+# the review's place on the page, and whatever it misses in the text. Within a product, the first
+# reviews collect the most votes, and kinder ones.
+
+# %%
+title = "Recorded on amazon-books: do early reviews get more votes?"
+study.figure("recorded_age", plots.bars(recorded.books("age"), title))
+
+# %% [markdown]
+# Reading does not always help. Here is the same model on each recorded corpus with votes. Those
+# measured in votes have no totals, so their target is the count. The *worst tenth* is explained
+# below.
+
+# %%
+show(recorded.verdicts())
+
+# %% [markdown]
+# To run the percentage task live, use `make DATA=amazon-instruments`. That set is small, so its
+# intervals are wide.
+#
+# ## What can be predicted in this data?
+#
+# From here on everything is live, and scored on the validation reviews. Many exports count only the
+# helpful votes. There is then no share, so we predict the expected count, and rank by that.
 
 # %%
 target = helpfulness_target(study.reviews)
 if target:
-    train, held_out, known = map(target.labelled, [study.train, study.validation, study.known])
+    votes = target.votes(study.train)
+    voted = votes.weights > 0
     say(
-        f"Here we predict the {target.name} of {target.reviews}:",
-        f"{len(train):,} to train on and {len(held_out):,} to validate on.",
+        f"Here we predict the {target.name}, and learn from the {voted.sum():,} training reviews where it is known.",
+        f"Its mean is {votes.values[voted].mean():.1f} and its median is {np.median(votes.values[voted]):.1f}.",
+        f"{np.mean(votes.helpful[voted] == 0):.0%} of them have no helpful vote.",
     )
+    title = "How is helpfulness spread?"
+    study.figure("spread", plots.histogram(pd.Series(votes.values[voted]), target.label, title))
 else:
     say(
         "This data has no votes, or too few to learn from, so the steps below have nothing to show."
     )
 
-# %%
-if target:
-    values = train["helpfulness"]
-    study.figure("spread", plots.histogram(values, target.label, "How is helpfulness spread?"))
-    say(
-        f"The mean is {values.mean():.1f} and the median is {values.median():.1f}.",
-        f"{(values == 0).mean():.0%} of these reviews have no helpful vote.",
-    )
-
 # %% [markdown]
-# ## Three models
+# ## Do age and exposure bias the votes?
 #
-# 1. **Constant** predicts the training mean for every review.
-# 2. **Length** fits a line to the logarithm of the number of words.
-# 3. **Text** is a linear regression on the TF-IDF of the words, as in
-#    [notebook 02](02_bag_of_words.ipynb). TF-IDF scales every review to the same size, so this
-#    model gets the length as one more column.
-#
-# With a weight for every word, plain least squares would fit noise. *Ridge regression* adds a
-# penalty $\alpha$ on the weights $w$:
-#
-# $$\text{minimise} \quad \sum_i (y_i - x_i \cdot w - b)^2 + \alpha \|w\|^2$$
-
-
-# %%
-def log_length(documents: list[list[str]]) -> np.ndarray:
-    return np.log1p([[sum(token[0].isalnum() for token in tokens)] for tokens in documents])
-
-
-words = make_pipeline(BagOfWords(size=None, min_count=2), TfidfTransformer(sublinear_tf=True))
-features = make_pipeline(Cleaner(), make_union(words, FunctionTransformer(log_length)))
-
-# %% [markdown]
-# A line can leave the possible range, so predictions are clipped to it. We choose $\alpha$ by the
-# root mean squared error (RMSE) on the validation reviews.
+# A review must be seen to get a vote. An older one has had longer. A popular product has more
+# readers, but also more reviews to share them among.
 
 # %%
 if target:
-    X, X_held_out = (
-        features.fit_transform(train["document"]),
-        features.transform(held_out["document"]),
-    )
-    errors = {}
-    for alpha in [0.3, 1, 3, 10, 30, 100, 300]:
-        predicted = Ridge(alpha).fit(X, train["helpfulness"]).predict(X_held_out)
-        errors[alpha] = rmse(held_out["helpfulness"], predicted.clip(0, target.highest))
-    alpha = min(errors, key=errors.get)
-    show(pd.DataFrame({f"α = {a:g}": [e] for a, e in errors.items()}, ["RMSE"]))
-    say(f"The error is lowest at α = {alpha:g}.")
+    for subject, table, title, lack in [
+        ("age", bias.by_age(target, study.known), "Do early reviews get more votes?", "dates"),
+        (
+            "crowd",
+            bias.by_crowd(target, study.known),
+            "Do a popular product's reviews get more votes?",
+            "products",
+        ),
+    ]:
+        if table is None:
+            say(f"This data has no {lack}, or too few different ones, to compare.")
+        else:
+            study.figure(subject, plots.bars(table, title))
 
 # %% [markdown]
 # ## Does reading help?
-#
-# Besides RMSE we give two correlations between prediction and truth. *Pearson* asks whether they
-# lie on a line. *Spearman* asks only whether the reviews come out in the right order, which is what
-# a shop needs. A constant has neither.
-
-
-# %%
-def predictions(model: Pipeline, fit_on: pd.DataFrame, rows: pd.DataFrame) -> np.ndarray:
-    model.fit(fit_on["document"], fit_on["helpfulness"])
-    return model.predict(rows["document"]).clip(0, target.highest)
-
-
-if target:
-    models = {
-        "Constant": make_pipeline(DummyRegressor()),
-        "Length": make_pipeline(Cleaner(), FunctionTransformer(log_length), LinearRegression()),
-        "Text": make_pipeline(features, Ridge(alpha)),
-    }
-    predicted = {name: predictions(model, train, held_out) for name, model in models.items()}
-    validation = study.scorer(held_out, "helpfulness", target.metrics)
-    show(validation.table(predicted))
 
 # %%
 if target:
-    say(validation.compare(predicted, "Text", "Constant"))
-    say(validation.compare(predicted, "Text", "Length"))
+    ladder, model = Ladder(target, study.train, study.validation), stack(target, study.train)
+    chosen, guesses = ladder.choose()
+    guesses |= stack_guesses(model, study.validation)
+    contest = Contest.of(target, study.validation, guesses, study.scorer)
+    title = f"How well is the {target.name} predicted?"
+    study.figure("ladder", plots.intervals(contest.table(), title, "Constant"))
+    say(f"These are {len(contest.rows):,} validation {target.reviews()}.")
+
+# %%
+if target:
+    say(contest.verdict(), lead="The stacked model, in RMSE.")
+    for rival in [*list(BASELINES)[1:], "Linear regression"]:
+        say(contest.scorer.compare(contest.guesses, STACK, rival))
+    say(contest.scorer.compare(contest.guesses, WITH_STARS, STACK))
 
 # %% [markdown]
-# To see what a prediction is worth, we sort the validation reviews by it into ten equal groups. The
-# dots show whether it is right on average. The bars show how little an average says about one
-# review.
+# The model makes the same kind of check inside `fit`, on training reviews that it holds out,
+# weighted by their votes. So `summary()` can warn a user who never reads this notebook.
 
 # %%
 if target:
-    title = "Do reviews that are predicted to be more helpful turn out so?"
-    figure = plots.predicted_against_true(validation.truth, predicted["Text"], target.label, title)
-    study.figure("predicted", figure)
+    say(model.summary())
+
+# %%
+if target and target.is_share:
+    say("Here it is at each number of votes, with the ceiling.")
+    show(by_votes(target, study.validation, guesses, study.scorer))
+elif target:
+    say("Without totals we cannot tell chance from exposure, so there is no ceiling to give.")
+
+# %% [markdown]
+# ## Is it right on average?
+#
+# We sort the reviews by their prediction into ten equal groups. The dots show whether a prediction
+# is right on average, and the *worst tenth* is the largest gap. The bars show how little an average
+# says about one review.
+
+# %%
+if target:
+    tenths, title = (
+        contest.tenths(),
+        "Do reviews that are predicted to be more helpful turn out so?",
+    )
+    study.figure("predicted", plots.tenths(tenths, target.label, title))
+    say(
+        f"The worst tenth is {(tenths['predicted'] - tenths['observed']).abs().max():.1f} {target.unit} off."
+    )
+
+# %% [markdown]
+# ## Would bands be easier?
+#
+# A shop may want only a label: low, middling or high. We can train each model as a classifier of
+# those bands, or cut its regression at their edges.
+
+# %%
+if target:
+    edges = (
+        [100 / 3, 200 / 3]
+        if target.is_share
+        else [0.5, np.median(votes.helpful[votes.helpful > 0]) + 0.25]
+    )
+    learnable = len(set(np.digitize(ladder.votes.values, edges))) > 1
+    if not learnable:
+        say("All the training reviews fall in one band, so there is nothing to classify.")
+    elif target.is_share:
+        say("The bands meet at a third and two thirds.")
+    else:
+        say(f"Low is no helpful vote, and high is more than {int(edges[1])}.")
+
+# %%
+if target and learnable:
+    exact = Metric("accuracy", lambda true, band: np.mean(true == band), True, ".1%")
+    banded = contest.rows.assign(band=np.digitize(contest.rows["helpfulness"], edges))
+    judge, enough = study.scorer(banded, "band", [exact]), target.enough(study.validation)
+    ways = {
+        "accuracy as a classifier": {n: band[enough] for n, band in ladder.bands(edges).items()},
+        "as a regression, cut": {n: np.digitize(g, edges) for n, g in contest.guesses.items()},
+    }
+    show(pd.DataFrame({way: judge.table(m)["accuracy"] for way, m in ways.items()}, list(guesses)))
 
 # %% [markdown] tags=["default-data"]
-# The text tells us something that length does not, but not much: it removes only a few percent of
-# the constant's error. Most reviews get a vote or none and a few get dozens, and the text does not
-# say which. This data has no vote totals. To see the share predicted, run
-# `make DATA=amazon-instruments`.
+# Nearly half of these reviews have no vote, so "low" is hard to beat. Cutting a regression does
+# badly, because an expected count is pulled up by the few reviews with dozens of votes. To label,
+# classify. To rank, regress.
 
 # %% [markdown]
-# ## Which words go with helpful reviews?
+# ## Does it order a product's reviews better?
+#
+# A shop compares reviews of one product, and could simply show the longest or the newest first. We
+# take Spearman's correlation within each product that has five reviews to score, and average it.
+# *Lead* is how far our order is ahead.
 
 # %%
 if target:
-    dictionary = features[-1].named_transformers["pipeline"][0].vocabulary_
-    weights = pd.Series(models["Text"][-1].coef_[:-1], index=list(dictionary))
-    weights = weights[weights.index.str.isalpha()]
-    say(listed(weights.nlargest(12).index, quoted=True) + ".", lead="Highest weights:")
-    say(listed(weights.nsmallest(12).index, quoted=True) + ".", lead="Lowest weights:")
-    gains = validation.differences(predicted["Text"], predicted["Length"])
-    if all(gain.verdict != "better" for gain in gains.values()):
-        say("The words do no better than length alone here, so take these lists as noise.")
+    orders = ranking.within_products(target, study.validation, guesses[STACK])
+    if orders is None:
+        say("This data has too few products with five such reviews.")
+    else:
+        show(orders)
+        say(*(f"Against {name}: {lead.verdict}." for name, lead in orders["lead"].dropna().items()))
+say("And as recorded on the test reviews of amazon-books:")
+show(recorded.order())
+
+# %% [markdown]
+# ## Does that order bury criticism?
+#
+# Readers often vote for opinions that they share. A model that learns this may push every complaint
+# off the first page. Call a review *critical* if its rating is below the middle of the scale. We
+# take each product with ten reviews or more, one of them critical, and look at its top five.
+#
+# `reviewkit.show_first` is the guard. Its list opens with the most helpful favourable review and
+# the most helpful critical one, and goes on by helpfulness.
+
+# %%
+if target:
+    buried = ranking.criticism(study.validation, guesses[STACK], study.scale)
+    if buried is None:
+        say("This data has too few such products.")
+    else:
+        show(buried)
+say("And as recorded on the test reviews of amazon-books:")
+show(recorded.criticism())
+
+# %%
+if target and "product" in study.validation and study.validation["product"].notna().any():
+    rows = study.validation.assign(predicted=guesses[STACK])
+    product = rows[rows["product"] == rows["product"].mode()[0]]
+    first = show_first(product, product["predicted"], study.scale)
+    say(
+        f"Here is the list for the product with the most reviews. The prediction is of the {target.label}."
+    )
+    show(
+        first[["rating", "predicted"]].assign(review=shortened(first["document"], 300)),
+        {"rating": "g", "predicted": ".1f"},
+    )
+
+# %% [markdown]
+# ## What should a writer do?
+#
+# A list of weighted words mostly names products. So we test habits that a writer can choose, each
+# found by a rough pattern for English. We compare reviews of the same product, stars and length,
+# and ask how much more helpful those with the habit are.
+
+# %%
+HABITS = {
+    "give figures": r"\d",
+    "weigh both sides": r"(?i)\b(?:but|however|although|though)\b",
+    "give reasons or examples": r"(?i)\b(?:because|for example|for instance|such as)\b",
+    "compare with something": r"(?i)\b(?:than|compared|unlike|similar)\b",
+    "advise the reader": r"(?i)\b(?:if you|you should|i (?:would )?(?:suggest|recommend))\b",
+    "say how long you used it": r"(?i)\b(?:days|weeks?|months?|years?)\b",
+    "exclaim": "!",
+}
+
+
+# %%
+def left_over(values: pd.Series, controls: pd.DataFrame, rows: pd.DataFrame) -> np.ndarray:
+    """What the product and the controls do not explain, scaled for weighted least squares."""
+    table = controls.assign(value=values).astype(float)
+    products = rows.get("product", pd.Series("", rows.index)).fillna("")
+    totals = table.mul(rows["weight"], axis=0).groupby(products).transform("sum")
+    table -= totals.div(rows["weight"].groupby(products).transform("sum"), axis=0)
+    table = table.mul(np.sqrt(rows["weight"]), axis=0).to_numpy()
+    return table[:, -1] - table[:, :-1] @ np.linalg.lstsq(table[:, :-1], table[:, -1])[0]
+
+
+def effect(habit: pd.Series, controls: pd.DataFrame, rows: pd.DataFrame) -> object:
+    """The slope of helpfulness along the habit, with its interval."""
+    y, x = (left_over(values, controls, rows) for values in (rows["helpfulness"], habit))
+    slope = Metric(target.unit, lambda y, x: x @ y / (x @ x + 1e-9), True, ".2f")
+    judge = study.scorer(rows.assign(y=y), "y", [slope])
+    return judge.differences(x, np.zeros_like(x))[target.unit]
+
+
+# %%
+if target:
+    votes = target.votes(study.known)
+    rows = study.known.assign(helpfulness=votes.values, weight=votes.weights).query("weight > 0")
+    stars, doublings = pd.get_dummies(rows["step"]), np.log2(rows["text"].str.len())
+    controls = stars.assign(length=doublings, bend=doublings**2)
+    effects = {"write twice as much": effect(doublings, stars, rows)}
+    for habit, pattern in HABITS.items():
+        if 20 <= (has := rows["text"].str.contains(pattern)).sum() <= len(rows) - 20:
+            effects[habit] = effect(has, controls, rows)
+    effects = pd.Series(effects).sort_values(key=lambda s: s.map(lambda e: -e.value))
+    title = f"Which habits go with a higher {target.name}?"
+    study.figure("habits", plots.intervals(effects.to_frame(target.unit), title))
+
+# %%
+if target:
+    for verdict, lead in [("better", "Do:"), ("worse", "Do not:")]:
+        habits = [habit for habit, change in effects.items() if change.verdict == verdict]
+        say(f"{'; '.join(habits) or 'no habit shows a clear effect this way'}.", lead=lead)
 
 # %% [markdown]
 # Last, each model is refitted on train and validation, and its predictions for the test rows are
@@ -164,14 +362,13 @@ if target:
 
 # %%
 if target:
-    for name, model in models.items():
-        save_helpfulness(study.folder, name, predictions(model, known, target.labelled(study.test)))
+    final = Ladder(target, study.known, study.test).guesses(chosen)
+    save_helpfulness(study.folder, final | stack_guesses(stack(target, study.known), study.test))
 
 # %% [markdown]
 # ## What this does not show
 #
-# Votes measure more than the writing. A review that was posted early, or on a popular product, is
-# seen more and collects more of them, so a word's weight may only mark such a product. Readers also
-# vote for opinions that they share. A share of a few votes is partly chance, which no model can
-# predict, and we have not measured how much. Finally, reviews that drew votes may not be like those
-# that drew none.
+# Votes measure attention and agreement as well as use, and the model inherits both. Reviews that
+# drew votes may not be like those that drew none, which are the ones that a shop wants scored. The
+# habits go with helpfulness; we have not shown that taking one up causes it. And the ceiling
+# assumes that voters act independently, when a review that is voted up is also shown more.

@@ -12,20 +12,23 @@ from reviewkit.data.corpus import SEED
 from reviewkit.display import say, show
 from reviewkit.evaluation import metrics
 from reviewkit.evaluation.hard_sentences import HARD_SENTENCES
-from reviewkit.evaluation.helpfulness import helpfulness_target
-from reviewkit.evaluation.leaderboard import leaderboard, ranking, results_csv
+from reviewkit.evaluation.leaderboard import by_log_loss, leaderboard, results_csv
 from reviewkit.evaluation.metrics import METRICS
 from reviewkit.evaluation.predictions import Predictions, fit, predict
 from reviewkit.evaluation.records import helpfulness_records, rating_records
 from reviewkit.evaluation.wording import listed, standing
-from reviewkit.study import BASELINE, Study, documents, word_and_bigram_tfidf
-
-study = Study("09")
+from reviewkit.helpfulness import ranking
+from reviewkit.helpfulness.scores import STACK, Contest, by_votes
+from reviewkit.helpfulness.target import helpfulness_target
+from reviewkit.published import helpfulness as recorded
+from reviewkit.published import ratings as published
+from reviewkit.study import BASELINE, RECOMMENDED, Study, documents, excerpts, word_and_bigram_tfidf
 
 # %%
+study = Study("09")
 study.record(BASELINE, study.baseline)
 records = rating_records(study.run.records)
-ranked = ranking(records, study.validation["rating"].to_numpy())
+ranked = by_log_loss(records, study.validation["rating"].to_numpy())
 winner = ranked.index[0]  # Chosen on validation, before any test row is scored.
 
 test = study.scorer(study.test)
@@ -82,14 +85,12 @@ say(
 # %%
 target, guesses = helpfulness_target(study.reviews), helpfulness_records(study.run.records)
 if target and guesses:
-    voted = study.scorer(target.labelled(study.test), "helpfulness", target.metrics)
-    error = target.metrics[0].name
-    against = {b: voted.differences(guesses["Text"], guesses[b]) for b in ("Constant", "Length")}
+    contest = Contest.of(target, study.test, guesses, study.scorer)
+    error, _, order = contest.scorer.estimates(contest.guesses[STACK]).values()
     say(
-        f"Predicting the {target.name} from the text misses by",
-        f"{voted.estimates(guesses['Text'])[error]} {target.unit} in RMSE.",
-        f"Against guessing a constant: {against['Constant'][error].verdict}.",
-        f"Against using only the review's length: {against['Length'][error].verdict}.",
+        f"Predicting the {target.name} from the text misses by {error} {target.unit} in RMSE. Its",
+        f"rank correlation with the votes is {order}.",
+        contest.verdict(),
         lead="Helpfulness.",
     )
 else:
@@ -233,6 +234,16 @@ say(
     f"right. Its calibration error is {board.loc[winner, 'calibration error']:.3f}.",
 )
 
+# %%
+if models[winner].ranges is not None:
+    covered = metrics.coverage(test.truth, models[winner])
+    share, width = np.average(covered.iloc[:, 1:], axis=0, weights=covered["reviews"])
+    say(
+        f"Its 90% range holds the true rating for {share:.1%} of the test reviews, and spans {width:.1f}",
+        f"ratings on average. It covers the reviews rated {covered['covered'].idxmin():g} least often:",
+        f"{covered['covered'].min():.0%}.",
+    )
+
 # %% [markdown]
 # ## Do length and titles matter?
 #
@@ -267,12 +278,10 @@ else:
 # would have done better: sometimes it is the stars that do not match the words.
 
 # %%
-errors = study.test.assign(expected=models[winner].expected)
-worst = errors.loc[(errors["expected"] - errors["rating"]).abs().nlargest(6).index]
-text = worst["document"].where(
-    worst["document"].str.len() <= 600, worst["document"].str[:600] + "…"
+show(
+    excerpts(study.test.assign(expected=models[winner].expected), 6),
+    {"rating": "g", "expected": ".1f"},
 )
-show(worst[["rating", "expected"]].assign(review=text), {"rating": "g", "expected": ".1f"})
 
 # %% [markdown]
 # ## Hard sentences
@@ -350,20 +359,101 @@ say(
 # more to lose.
 
 # %% [markdown]
+# ## How does it do on other data, against fastText?
+#
+# This section is *recorded* from `make benchmark`, and does not change with your data. The stacked
+# model ran with one set of defaults on six public corpora, from the text alone. Its peers are
+# fastText, and scikit-learn's logistic regression on TF-IDF. Both were tuned on each corpus.
+
+# %%
+show(published.corpora())
+
+# %% [markdown]
+# Each cell holds the test accuracy, then the soft RMSE.
+
+# %%
+show(published.scores())
+
+# %%
+title = "Recorded: how far is the stacked model ahead of the better peer?"
+study.figure("peers", plots.intervals(published.leads(), title))
+margins, race = published.margins(), published.table("race").set_index("system")
+ratios = race.loc[RECOMMENDED] / race.loc["fastText"]
+say(
+    f"On average it gains {margins['points'].mean():.1f} points of accuracy, and its soft RMSE is",
+    f"{margins['share'].mean():.1%} lower. On the largest corpus it takes {ratios['fit_seconds']:.1f} times",
+    f"as long as fastText to train, and scores {ratios['test_reviews_per_second']:.1f} times as fast.",
+)
+
+# %% [markdown]
+# Here are its probabilities and 90% ranges on the same test reviews. The least covered rating is
+# among those with at least 100 of them.
+
+# %%
+show(published.reliability())
+
+# %% [markdown]
+# And here is the cost on one core: the time to train, the reviews scored each second, and the peak
+# memory.
+
+# %%
+show(published.costs())
+
+# %% [markdown]
 # ## Can helpfulness be predicted?
 #
-# [Notebook 08](08_helpfulness.ipynb) fits a linear regression to the text, beside a constant and a
-# line through the review's length. Pearson and Spearman are correlations with the truth, from −1 to
-# 1; Spearman looks only at the order.
+# [Notebook 08](08_helpfulness.ipynb) explains these models. The first three need no reading, and
+# the last reads the stars as well as the text. Pearson and Spearman are correlations with the
+# truth, from −1 to 1; Spearman looks only at the order.
 
 # %%
 if target and guesses:
-    say(f"These are scores for the {target.name} of {len(voted.truth):,} test {target.reviews}.")
-    show(voted.table(guesses))
-    say(voted.compare(guesses, "Text", "Constant"))
-    say(voted.compare(guesses, "Text", "Length"))
+    say(f"These are scores for the {target.name} of {len(contest.rows):,} test {target.reviews()}.")
+    show(contest.table())
+    say(contest.verdict(), lead="The stacked model, in RMSE.")
+    if target.is_share:
+        say(
+            "Few votes make a noisy truth. The ceiling is what knowing the true shares would score."
+        )
+        show(by_votes(target, study.test, guesses, study.scorer))
 else:
     say(f"It was not measured, because {why}.")
+
+# %%
+if target and guesses:
+    if (orders := ranking.within_products(target, study.test, guesses[STACK])) is not None:
+        say(
+            "Here is how well it orders the reviews of one product, and its lead over simple orders."
+        )
+        show(orders)
+    if (buried := ranking.criticism(study.test, guesses[STACK], study.scale)) is not None:
+        say(
+            "An order can bury criticism. Here is each product's top five, chosen in several ways.",
+            "“Show these first” always holds the most helpful favourable and critical reviews.",
+        )
+        show(buried)
+
+# %% [markdown]
+# ### The percentage task, as recorded on amazon-books
+#
+# These results are *recorded* from `make benchmark`, and do not change with your data. They are for
+# the percentage of voters who found a review helpful, on test reviews with five or more votes. To
+# run this task live on a small set, with wide intervals, use `make DATA=amazon-instruments`.
+
+# %%
+show(recorded.ladder())
+
+# %%
+title = "Recorded on amazon-books: is the predicted percentage right on average?"
+study.figure("recorded_tenths", plots.tenths(recorded.books("tenths"), "percentage", title))
+
+# %% [markdown]
+# Here is the stacked model at each number of votes, above the ceiling that chance sets. Then come
+# all the recorded corpora with votes; on those without totals it predicts the count.
+
+# %%
+show(recorded.ceilings())
+show(recorded.verdicts().drop(columns="worst tenth"))
 
 # %% [markdown]
 # ## Limits

@@ -27,7 +27,7 @@ class Estimate:
         if np.isnan(self.value):
             return "–"
         value, low, high = (f"{x:{self.metric.format}}" for x in (self.value, self.low, self.high))
-        return f"{value} ({low} to {high})"
+        return value if np.isnan(self.low) else f"{value} ({low} to {high})"
 
 
 class Difference(Estimate):

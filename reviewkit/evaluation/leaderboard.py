@@ -10,7 +10,7 @@ from reviewkit.evaluation.predictions import Array
 from reviewkit.evaluation.records import RatingRecord
 
 
-def ranking(records: Mapping[str, RatingRecord], validation_ratings: Array) -> pd.Series:
+def by_log_loss(records: Mapping[str, RatingRecord], validation_ratings: Array) -> pd.Series:
     """Validation log loss, best first. Models without probabilities have none, and come last."""
     losses = {name: log_loss(validation_ratings, r.validation) for name, r in records.items()}
     return pd.Series(losses).sort_values(kind="stable")

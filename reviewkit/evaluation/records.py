@@ -53,13 +53,13 @@ def rating_records(records: Path) -> dict[str, RatingRecord]:
     return found
 
 
-def save_helpfulness(folder: Path, name: str, test: Any) -> None:
-    save(folder, "helpfulness", {"name": name}, {"test": test})
+def save_helpfulness(folder: Path, guesses: dict[str, Any]) -> None:
+    save(folder, "helpfulness", {"name": "test"}, guesses)
 
 
 def helpfulness_records(records: Path) -> dict[str, Any]:
-    """Each helpfulness model's predictions for the test rows, by name."""
-    return {about["name"]: arrays["test"] for about, arrays in load(records, "helpfulness")}
+    """Each helpfulness model's predictions for all the test rows, by name."""
+    return next((guesses for _, guesses in load(records, "helpfulness")), {})
 
 
 def save(folder: Path, kind: str, about: dict[str, Any], arrays: dict[str, Any]) -> None:

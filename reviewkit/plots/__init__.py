@@ -2,13 +2,23 @@
 
 from reviewkit.plots.comparisons import accuracy_against_time, intervals, right_or_wrong
 from reviewkit.plots.curves import lines, sweep
-from reviewkit.plots.distributions import by_rating, histogram, probabilities, rating_counts
-from reviewkit.plots.errors import calibration, confusion, predicted_against_true, recall, roc
+from reviewkit.plots.distributions import (
+    bars,
+    by_rating,
+    histogram,
+    probabilities,
+    rating_counts,
+    shares,
+)
+from reviewkit.plots.errors import calibration, confusion, recall, roc, tenths
+from reviewkit.plots.predictions import averages, pushes
 from reviewkit.plots.trees import tree
 from reviewkit.plots.words import clouds, frequent_words, word_map, word_weights
 
 __all__ = [
     "accuracy_against_time",
+    "averages",
+    "bars",
     "by_rating",
     "calibration",
     "clouds",
@@ -17,13 +27,15 @@ __all__ = [
     "histogram",
     "intervals",
     "lines",
-    "predicted_against_true",
     "probabilities",
+    "pushes",
     "rating_counts",
     "recall",
     "right_or_wrong",
     "roc",
+    "shares",
     "sweep",
+    "tenths",
     "tree",
     "word_map",
     "word_weights",

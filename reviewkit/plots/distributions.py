@@ -69,6 +69,29 @@ def histogram(values: pd.Series, xlabel: str, title: str) -> Figure:
     return figure
 
 
+def shares(counts: pd.Series, title: str) -> Figure:
+    """A bar for each whole percentage, with the simple fractions named."""
+    figure, [axes] = canvas(title, height=3)
+    axes.bar(counts.index, counts, width=0.9)
+    for share, name in {0: "0", 33: "1/3", 50: "1/2", 67: "2/3", 75: "3/4", 100: "1"}.items():
+        axes.text(share, counts.get(share, 0), name, ha="center", va="bottom")
+    axes.set(xlabel="helpful share, in %", ylabel="voted reviews")
+    axes.margins(y=0.1)
+    return figure
+
+
+def bars(table: pd.DataFrame, title: str) -> Figure:
+    """A panel for each column, and a bar for each row."""
+    figure, panels = canvas(title, table.shape[1], height=2.8)
+    for axes, column in zip(panels, table, strict=True):
+        axes.bar_label(axes.bar(table.index, table[column]), fmt="%.1f", size=9)
+        axes.set(xlabel=table.index.name, ylabel=column)
+        axes.tick_params("x", labelsize=8.5)
+        axes.margins(y=0.12)
+        axes.grid(False, axis="x")
+    return figure
+
+
 def rating_bars(axes: Axes, heights: pd.Series, labels: list[str]) -> None:
     colors = list(rating_colors(heights.index).values())
     axes.bar_label(axes.bar(rating_labels(heights.index), heights, color=colors), labels)

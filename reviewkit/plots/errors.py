@@ -83,16 +83,13 @@ def calibration(truth: Array, predictions: Predictions, title: str) -> Figure:
     return figure
 
 
-def predicted_against_true(truth: Array, predicted: Array, quantity: str, title: str) -> Figure:
-    """Reviews in ten equal groups by prediction: each group's mean, and its middle half."""
+def tenths(groups: pd.DataFrame, quantity: str, title: str) -> Figure:
+    """Groups of reviews: each one's mean prediction, and its observed mean and middle half."""
     figure, [axes] = canvas(title, height=3.7)
-    rows = pd.DataFrame({"truth": truth, "predicted": predicted})
-    tenths = rows.groupby(pd.qcut(rows["predicted"].rank(method="first"), 10, labels=False))
-    means, truths = tenths.mean(), tenths["truth"]
-    low, high = truths.quantile(0.25), truths.quantile(0.75)
-    axes.vlines(means["predicted"], low, high, alpha=0.3, linewidth=5, label="middle half")
-    axes.plot(means["predicted"], means["truth"], "o", label="mean of a tenth of the reviews")
-    ends = [means["predicted"].min(), means["predicted"].max()]
+    predicted = groups["predicted"]
+    axes.vlines(predicted, groups["low"], groups["high"], alpha=0.3, lw=5, label="middle half")
+    axes.plot(predicted, groups["observed"], "o", label="mean of a tenth of the reviews")
+    ends = [predicted.min(), predicted.max()]
     axes.plot(ends, ends, color=GREY, linestyle="--", label="observed = predicted")
     axes.set(xlabel=f"predicted {quantity}", ylabel=f"observed {quantity}")
     figure.legend(loc="outside lower center", ncols=3)

@@ -7,7 +7,7 @@ from pathlib import Path
 import jupytext
 from nbformat import NotebookNode
 
-from reviewkit.run import PACKAGE
+from reviewkit.run import HOME
 
 REPORT = "09"
 COMMENTARY_TAG = "default-data"
@@ -33,11 +33,11 @@ class Notebook:
 
     @property
     def files(self) -> list[Path]:
-        """The source, and the recorded figures that its Markdown shows."""
-        images = re.findall(
-            r"\]\((\.\./figures/\S+\.png)\)", self.source.read_text(encoding="utf-8")
-        )
-        return [self.source, *(self.source.parents[1] / image for image in images)]
+        """The source, and the recorded figures and tables that it shows."""
+        text = self.source.read_text(encoding="utf-8")
+        images = re.findall(r"\]\((\.\./figures/\S+\.png)\)", text)
+        tables = sorted(HOME.glob("data/benchmarks/*.csv")) if "reviewkit.published" in text else []
+        return [self.source, *(self.source.parents[1] / image for image in images), *tables]
 
     def read(self, commentary: bool = True) -> NotebookNode:
         """The cells, with or without those that comment on the default data's results."""
@@ -55,7 +55,6 @@ class Notebook:
 
 
 def notebooks() -> list[Notebook]:
-    """In order, from the installed package or else from the checkout."""
-    root = PACKAGE / "bundled" if (PACKAGE / "bundled").is_dir() else PACKAGE.parent
-    folder = root / "notebooks" / "source"
+    """In order."""
+    folder = HOME / "notebooks" / "source"
     return [Notebook(source) for source in sorted(folder.glob("0[1-9]_*.py"))]

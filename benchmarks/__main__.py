@@ -1,0 +1,74 @@
+"""python -m benchmarks [FOLDER [TABLE ...]] writes small tables to build/benchmarks/."""
+
+import os
+import platform
+import sys
+from collections.abc import Callable
+from functools import partial
+from importlib import metadata
+from pathlib import Path
+
+import pandas as pd
+
+from benchmarks.corpora import describe, sources
+from benchmarks.helpfulness import helpfulness
+from benchmarks.parts import parts
+from benchmarks.ratings import classics, ratings
+from benchmarks.sizes import sizes
+from benchmarks.speed import race, scaling
+from reviewkit.data.errors import DataError
+
+OUT = Path("build/benchmarks")
+
+
+def main(folder: str = "", *only: str) -> None:
+    files = sources(folder)
+    corpora = pd.DataFrame(map(describe, files))
+    largest = files[corpora["reviews"].argmax()]
+    tables: dict[str, Callable[[], pd.DataFrame | dict[str, pd.DataFrame]]] = {
+        "ratings": partial(ratings, files),
+        "race": partial(race, largest),
+        "scaling": partial(scaling, largest),
+        "sizes": partial(sizes, largest),
+        "helpfulness": partial(helpfulness, files),
+        "parts": partial(parts, files),
+    }
+    for file in files:
+        if Path(file).stem == "amazon-phones":
+            tables["classics"] = partial(classics, file)
+    if unknown := set(only) - set(tables):
+        raise DataError(f"There is no table {min(unknown)}. There are: {', '.join(tables)}.")
+
+    # Tables of other corpora must not pass for these ones'.
+    listing = OUT / "corpora.csv"
+    if not only or not listing.exists() or listing.read_text() != corpora.to_csv(index=False):
+        for old in OUT.glob("*.csv"):
+            old.unlink()
+    write("corpora", corpora)
+    write("machine", machine())
+    for name in only or tables:
+        made = tables[name]()
+        for each, table in made.items() if isinstance(made, dict) else [(name, made)]:
+            write(each, table)
+
+
+def machine() -> pd.DataFrame:
+    libraries = ["numpy", "scipy", "scikit-learn", "pyarrow", "fasttext-community"]
+    facts = {"cores": os.cpu_count(), "architecture": platform.machine()}
+    versions = {"python": platform.python_version()} | {n: metadata.version(n) for n in libraries}
+    return pd.DataFrame([facts | versions])
+
+
+def write(name: str, table: pd.DataFrame) -> None:
+    OUT.mkdir(parents=True, exist_ok=True)
+    unfinished = OUT / f"{name}.partial"
+    table.to_csv(unfinished, index=False, float_format="%.6g")
+    print(f"Wrote {unfinished.replace(OUT / f'{name}.csv')}", flush=True)
+
+
+if __name__ == "__main__":
+    try:
+        main(*sys.argv[1:])
+    except DataError as error:
+        print(error, file=sys.stderr)
+        sys.exit(2)

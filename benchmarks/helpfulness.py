@@ -1,0 +1,82 @@
+"""The ladder and the stacked model of helpfulness, on each corpus that has votes."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from benchmarks.corpora import Corpus
+from benchmarks.isolation import apart
+from benchmarks.ratings import columns
+from reviewkit.helpfulness import bias, ranking
+from reviewkit.helpfulness.ladder import Ladder, stack, stack_guesses
+from reviewkit.helpfulness.scores import CEILING, STACK, Contest
+from reviewkit.helpfulness.target import Target, helpfulness_target
+
+
+def helpfulness(sources: list[str]) -> dict[str, pd.DataFrame]:
+    """Several tables, by name."""
+    found: dict[str, list[pd.DataFrame]] = {}
+    for tables in apart(measure, [(source,) for source in sources], at_once=2):
+        for name, table in tables.items():
+            found.setdefault(name, []).append(table)
+    return {name: pd.concat(tables) for name, tables in found.items()}
+
+
+def measure(source: str) -> dict[str, pd.DataFrame]:
+    corpus = Corpus.read(source)
+    target = helpfulness_target(corpus.reviews)
+    if target is None:
+        return {}
+    corpus.reviews["document"] = corpus.reviews["text"]
+    known, test = corpus.known, corpus.rows("test")
+    models, _ = Ladder(target, corpus.rows("train"), corpus.rows("validation")).choose()
+    guesses = Ladder(target, known, test).guesses(models) | stack_guesses(
+        stack(target, known), test
+    )
+    contests = {n: Contest.of(target, test, guesses, corpus.scorer, n) for n in target.levels(test)}
+    print(f"{corpus.name}: {contests[target.least].verdict()}", flush=True)
+    tables = {
+        "helpfulness": pd.concat(scores(contest, least) for least, contest in contests.items()),
+        "helpfulness_tenths": contests[target.least].tenths(),
+        "helpfulness_shares": shares(target, known),
+        "helpfulness_age": bias.by_age(target, known),
+        "helpfulness_order": flat(ranking.within_products(target, test, guesses[STACK])),
+        "helpfulness_criticism": flat(ranking.criticism(test, guesses[STACK], corpus.scale)),
+    }
+    return {name: labelled(corpus.name, t) for name, t in tables.items() if t is not None}
+
+
+def scores(contest: Contest, least: int) -> pd.DataFrame:
+    def short(values: Any) -> dict[str, Any]:
+        return {name.split()[0].lower(): value for name, value in values.items()}
+
+    rows: dict[str, dict[str, Any]] = {
+        name: columns(short(estimates)) for name, estimates in contest.table().iterrows()
+    }
+    rows[STACK] |= {"verdict": contest.verdict()}
+    if contest.target.is_share:
+        rows[CEILING] = short(contest.ceiling())
+    facts = {"unit": contest.target.unit, "least_votes": least, "reviews": len(contest.rows)}
+    return pd.DataFrame(rows.values(), pd.Index(rows, name="system")).assign(**facts)
+
+
+def shares(target: Target, rows: pd.DataFrame) -> pd.DataFrame | None:
+    """How many voted reviews have each whole percentage."""
+    if not target.is_share:
+        return None
+    rounded = np.round(target.votes(rows).values[target.enough(rows, 1)]).astype(int)
+    return pd.Series(rounded, name="share").value_counts().sort_index().to_frame("reviews")
+
+
+def flat(table: pd.DataFrame | None) -> pd.DataFrame | None:
+    """A table of estimates and a count of products, as plain numbers."""
+    if table is None:
+        return None
+    rows = [columns(row.dropna()) for _, row in table.drop(columns="products").iterrows()]
+    return pd.DataFrame(rows, table.index.rename("order")).assign(products=table["products"])
+
+
+def labelled(corpus: str, table: pd.DataFrame) -> pd.DataFrame:
+    table = table.reset_index(drop=table.index.name is None)
+    return table.assign(corpus=corpus)[["corpus", *table]]

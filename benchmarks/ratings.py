@@ -1,0 +1,130 @@
+"""Every system on every corpus: tuned on validation, refitted, and scored on the test rows."""
+
+import time
+from collections.abc import Mapping
+from dataclasses import dataclass
+from itertools import pairwise, product
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn.base import clone
+from sklearn.pipeline import make_pipeline
+
+from benchmarks.corpora import Corpus
+from benchmarks.isolation import apart, peak_megabytes
+from benchmarks.systems import CLASSICS, SYSTEMS
+from reviewkit.evaluation import metrics
+from reviewkit.evaluation.intervals import Estimate
+from reviewkit.evaluation.predictions import Predictions, fit, predict
+from reviewkit.study import RECOMMENDED
+
+EVERY_SYSTEM = SYSTEMS | CLASSICS
+# Accuracy in Ankit Rathore's RateMyPhone study, best first.
+PUBLISHED = {
+    "Naive Bayes": 0.6076,
+    "Linear SVM": 0.5972,
+    "Nearest neighbours": 0.536,
+    "Classification tree": 0.5292,
+}
+
+
+@dataclass(frozen=True)
+class Result:
+    predictions: Predictions
+    facts: dict[str, Any]
+
+
+def ratings(sources: list[str]) -> pd.DataFrame:
+    """A row for each corpus and system. `lead` is the stacked model's score minus this one's."""
+    results, rows = run(sources, list(SYSTEMS)), []
+    for source in sources:
+        corpus = Corpus.read(source)
+        test = corpus.scorer(corpus.rows("test"))
+        ours = results[source, RECOMMENDED].predictions
+        for name in SYSTEMS:
+            result = results[source, name]
+            rows.append(
+                {"corpus": corpus.name, "system": name}
+                | columns(test.estimates(result.predictions))
+                | columns(test.differences(ours, result.predictions), "lead_")
+                | {"log_loss": metrics.log_loss(test.truth, result.predictions)}
+                | {"calibration_error": metrics.calibration_error(test.truth, result.predictions)}
+                | range_facts(test.truth, result.predictions)
+                | result.facts
+            )
+    return pd.DataFrame(rows)
+
+
+def classics(source: str) -> pd.DataFrame:
+    """The published models in their published order. `lead` is over the one in the next row."""
+    results, corpus = run([source], list(PUBLISHED)), Corpus.read(source)
+    test = corpus.scorer(corpus.rows("test"), metrics=(metrics.METRICS["accuracy"],))
+    models = {name: results[source, name].predictions for name in PUBLISHED}
+    leads = {a: test.differences(models[a], models[b]) for a, b in pairwise(PUBLISHED)}
+    return pd.DataFrame(
+        {"corpus": corpus.name, "system": name, "published_accuracy": PUBLISHED[name]}
+        | columns(test.estimates(models[name]))
+        | columns(leads.get(name, {}), "lead_")
+        for name in PUBLISHED
+    )
+
+
+def run(sources: list[str], names: list[str]) -> dict[tuple[str, str], Result]:
+    jobs = list(product(sources, names))
+    chosen = apart(tune, jobs, at_once=2)
+    results = apart(measure, [(*job, settings) for job, settings in zip(jobs, chosen, strict=True)])
+    return dict(zip(jobs, results, strict=True))
+
+
+def tune(source: str, name: str) -> dict[str, Any]:
+    corpus = Corpus.read(source)
+    settings = EVERY_SYSTEM[name].tune(corpus)
+    if settings:
+        print(f"{corpus.name}: chose {worded(settings)} for {name}", flush=True)
+    return settings
+
+
+def measure(source: str, name: str, settings: dict[str, Any]) -> Result:
+    """Raw texts go in, so every time includes turning them into features."""
+    corpus, system = Corpus.read(source), EVERY_SYSTEM[name]
+    model = clone(system.model).set_params(**settings)
+    model = make_pipeline(*system.steps, model) if system.steps else model
+    texts, unseen = corpus.known["text"].tolist(), corpus.rows("test")["text"].tolist()
+    started = time.perf_counter()
+    model = fit(model, texts, corpus.known["rating"], corpus.scale)
+    seconds = time.perf_counter() - started
+    score = getattr(model, "predict_proba", None) or model.predict
+    rate = len(unseen) / np.median([seconds_for(score, unseen) for _ in range(5)])
+    print(f"{corpus.name}: {name} trained in {seconds:.1f} s", flush=True)
+    facts = {"fit_seconds": seconds, "reviews_per_second": rate, "peak_megabytes": peak_megabytes()}
+    return Result(predict(model, unseen, corpus.scale), facts | {"settings": worded(settings)})
+
+
+def seconds_for(function: Any, *arguments: Any) -> float:
+    started = time.perf_counter()
+    function(*arguments)
+    return time.perf_counter() - started
+
+
+def range_facts(truth: np.ndarray, predictions: Predictions) -> dict[str, float]:
+    if predictions.ranges is None:
+        return {}
+    each = metrics.coverage(truth, predictions)
+    return {
+        "range_coverage": np.average(each["covered"], weights=each["reviews"]),
+        "range_lowest_coverage": each["covered"][each["reviews"] >= 100].min(),
+        "range_width": np.average(each["ratings in the range"], weights=each["reviews"]),
+    }
+
+
+def columns(estimates: Mapping[str, Estimate], prefix: str = "") -> dict[str, float]:
+    return {
+        f"{prefix}{name.lower().replace(' ', '_')}{side}": value
+        for name, estimate in estimates.items()
+        for side, value in [("", estimate.value), ("_low", estimate.low), ("_high", estimate.high)]
+    }
+
+
+def worded(settings: dict[str, Any]) -> str:
+    return " ".join(f"{name}={value}" for name, value in settings.items())

@@ -1,0 +1,170 @@
+"""The ladder of models that the ratings climbed, as regressions and as classifiers of bands."""
+
+import warnings
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from scipy.sparse import csr_matrix, hstack
+from sklearn import ensemble
+from sklearn.base import BaseEstimator, RegressorMixin, clone
+from sklearn.compose import TransformedTargetRegressor
+from sklearn.decomposition import TruncatedSVD
+from sklearn.dummy import DummyClassifier, DummyRegressor
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.feature_extraction.text import TfidfTransformer
+from sklearn.linear_model import LogisticRegression, PoissonRegressor, Ridge, RidgeClassifier
+from sklearn.neural_network import MLPClassifier, MLPRegressor
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+
+from reviewkit.helpfulness.scores import STACK, WITH_STARS, rmse
+from reviewkit.helpfulness.target import Target
+from reviewkit.models.helpfulness import HelpfulnessModel
+from reviewkit.models.linear import Array
+from reviewkit.models.surface import fit_binomial
+from reviewkit.text.bag_of_words import BagOfWords
+from reviewkit.text.cleaning import Cleaner
+from reviewkit.text.lexicon import happiness
+
+LIMIT = 20_000
+
+
+@dataclass(frozen=True)
+class Rung:
+    """What a model `reads`, the regressions that it chooses from, and its classifier."""
+
+    reads: str
+    regressions: list[Any]
+    classifier: Any
+
+
+def rungs(target: Target) -> dict[str, Rung]:
+    forest = {"n_estimators": 60, "min_samples_leaf": 15, "max_features": 0.2, "random_state": 0}
+    boosting = {"max_depth": 4, "learning_rate": 0.05, "early_stopping": False}
+    network = {"hidden_layer_sizes": (32,), "max_iter": 40, "random_state": 0}
+    logistic = LogisticRegression(C=0.3, solver="newton-cg")
+    if target.is_share:
+        curved = {"Logistic regression": [Binomial(C) for C in (0.3, 1, 3)]}
+    else:
+        curved = {"Poisson regression": [PoissonRegressor(alpha=a) for a in (0.03, 0.01, 0.003)]}
+    return {
+        "Constant": Rung("length", [DummyRegressor()], DummyClassifier()),
+        "Length": Rung("length", [Ridge(0.1)], logistic),
+        "Stars": Rung("stars", [Ridge(0.1)], logistic),
+        "Linear regression": Rung("words", [Ridge(a) for a in (1, 3, 10, 30)], RidgeClassifier(10)),
+        **{name: Rung("words", models, logistic) for name, models in curved.items()},
+        "Random forest": Rung(
+            "themes",
+            [ensemble.RandomForestRegressor(**forest)],
+            ensemble.RandomForestClassifier(**forest),
+        ),
+        "Gradient boosting": Rung(
+            "themes",
+            [ensemble.HistGradientBoostingRegressor(**boosting)],
+            ensemble.HistGradientBoostingClassifier(**boosting),
+        ),
+        "Neural network": Rung(
+            "themes",
+            [
+                TransformedTargetRegressor(
+                    MLPRegressor(alpha=a, **network), transformer=StandardScaler()
+                )
+                for a in (1, 4)
+            ],
+            MLPClassifier(alpha=1, **network),
+        ),
+    }
+
+
+class Ladder:
+    """Fits models to at most `LIMIT` voted reviews of `fit_on`, and predicts all the `rows`."""
+
+    def __init__(self, target: Target, fit_on: pd.DataFrame, rows: pd.DataFrame) -> None:
+        voted = fit_on[target.enough(fit_on, 1)]
+        voted = voted.sample(min(len(voted), LIMIT), random_state=0)
+        self.target, self.rows, self.votes = target, rows, target.votes(voted)
+        self.inputs = inputs(voted, rows)
+
+    def choose(self) -> tuple[dict[str, Any], dict[str, Array]]:
+        """Each rung's regression with the lowest RMSE on `rows`, and its guesses."""
+        enough = self.target.enough(self.rows)
+        truth = self.target.votes(self.rows).values[enough]
+        models, guesses = {}, {}
+        for name, rung in rungs(self.target).items():
+            tried = [(model, self.regress(model, rung.reads)) for model in rung.regressions]
+            models[name], guesses[name] = min(tried, key=lambda pair: rmse(truth, pair[1][enough]))
+        return models, guesses
+
+    def guesses(self, models: Mapping[str, Any]) -> dict[str, Array]:
+        return {name: self.regress(models[name], r.reads) for name, r in rungs(self.target).items()}
+
+    def bands(self, edges: list[float]) -> dict[str, Array]:
+        """Each rung's classifier's band for each review. Band i starts at `edges[i - 1]`."""
+        labels = np.digitize(self.votes.values, edges)
+        return {n: self.run(r.classifier, r.reads, labels) for n, r in rungs(self.target).items()}
+
+    def regress(self, model: Any, reads: str) -> Array:
+        highest = 100 if self.target.is_share else None
+        return self.run(model, reads, self.votes.values).clip(0, highest)
+
+    def run(self, model: Any, reads: str, y: Array) -> Array:
+        X, new = self.inputs[reads]
+        with warnings.catch_warnings():  # The network is stopped early on purpose.
+            warnings.simplefilter("ignore", ConvergenceWarning)
+            return clone(model).fit(X, y, sample_weight=self.votes.weights).predict(new)
+
+
+def inputs(*sides: pd.DataFrame) -> dict[str, list[Any]]:
+    """Each kind of input, for each side. Only the first side is learned from."""
+    tokens = [Cleaner().transform(side["document"]) for side in sides]
+    lengths = [np.log1p([[len(review)] for review in side]) for side in tokens]
+    # The extra token keeps the dictionary from ever being empty.
+    tokens = [[[*review, "", " "] for review in side] for side in tokens]
+    tfidf = make_pipeline(BagOfWords(20_000, min_count=2), TfidfTransformer(sublinear_tf=True))
+    words = [tfidf.fit_transform(tokens[0]), *map(tfidf.transform, tokens[1:])]
+    svd = TruncatedSVD(min(60, *words[0].shape), random_state=0)
+    with np.errstate(divide="ignore", invalid="ignore"):  # Identical reviews have no variance.
+        svd.fit(words[0])
+    themes = [
+        np.c_[svd.transform(w), happiness(t), n]
+        for w, t, n in zip(words, tokens, lengths, strict=True)
+    ]
+    scaler, scale = StandardScaler().fit(themes[0]), np.unique(sides[0]["rating"])
+    return {
+        "length": lengths,
+        "stars": [(side[["rating"]].to_numpy() == scale).astype(float) for side in sides],
+        "words": [
+            csr_matrix(hstack([w, n - lengths[0].mean()]))
+            for w, n in zip(words, lengths, strict=True)
+        ],
+        "themes": list(map(scaler.transform, themes)),
+    }
+
+
+class Binomial(RegressorMixin, BaseEstimator):
+    """Logistic regression on shares from 0 to 100."""
+
+    def __init__(self, C: float) -> None:
+        self.C = C
+
+    def fit(self, X: Any, y: Array, sample_weight: Array) -> Self:
+        model = LogisticRegression(C=self.C, solver="newton-cg")
+        self.model_ = fit_binomial(model, X, y / 100, sample_weight)
+        return self
+
+    def predict(self, X: Any) -> Array:
+        return 100 * self.model_.predict_proba(X)[:, 1]
+
+
+def stack(target: Target, rows: pd.DataFrame) -> HelpfulnessModel:
+    """The recommended model, fitted on all these reviews."""
+    votes = rows[target.columns]
+    return HelpfulnessModel().fit(rows["document"], votes, rows["rating"], rows.get("product"))
+
+
+def stack_guesses(model: HelpfulnessModel, rows: pd.DataFrame) -> dict[str, Array]:
+    texts = rows["document"]
+    return {STACK: model.predict(texts), WITH_STARS: model.predict(texts, rows["rating"])}

@@ -1,0 +1,1 @@
+"""Maintenance of the checkout; not part of the package."""

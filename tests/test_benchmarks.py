@@ -1,0 +1,76 @@
+import numpy as np
+import pandas as pd
+import pytest
+from samples import made_up_reviews
+
+from benchmarks import __main__ as benchmark
+from benchmarks import helpfulness, isolation, parts, ratings, speed
+from benchmarks.corpora import PUBLIC
+from benchmarks.fasttext_peer import FastText
+from reviewkit.data.errors import DataError
+from reviewkit.evaluation import intervals
+from reviewkit.published import ratings as published
+from reviewkit.published.tables import table
+from scripts import publish
+
+
+def test_a_benchmark_of_ones_own_reviews_is_whole_and_stays_unpublished(
+    parquet, tmp_path, monkeypatch, capsys
+):
+    pytest.importorskip("fasttext")
+    for module in (helpfulness, parts, ratings, speed):
+        monkeypatch.setattr(module, "apart", lambda job, calls, **_: [job(*c) for c in calls])
+    monkeypatch.setattr(intervals, "RESAMPLES", 50)
+    monkeypatch.setattr(benchmark, "OUT", out := tmp_path / "out")
+    path = parquet(made_up_reviews(400), "corpora/amazon-phones.parquet")
+    benchmark.main(str(path.parent))
+
+    for name in ["ratings", "classics", "race", "scaling", "sizes", "parts", "helpfulness"]:
+        assert set(pd.read_csv(out / f"{name}.csv", index_col=0)) == set(table(name))
+    scores = pd.read_csv(out / "ratings.csv", index_col="system")
+    ours = scores.loc["Stacked model", "accuracy"]
+    assert ours > 0.7 > 0.3 > scores.loc["Majority class", "accuracy"]
+    assert scores["lead_accuracy"].values == pytest.approx(ours - scores["accuracy"], abs=1e-5)
+    assert pd.read_csv(out / "corpora.csv")["origin"].tolist() == ["your own"]
+
+    monkeypatch.setattr(publish, "ROOT", tmp_path / "checkout")
+    monkeypatch.setattr(publish, "BENCHMARKS_DOC", page := tmp_path / "page.md")
+    page.touch()
+    publish.publish_benchmarks(out)
+    assert "stays in build/" in capsys.readouterr().out
+
+
+def test_fasttexts_columns_follow_its_classes():
+    pytest.importorskip("fasttext")
+    model = FastText(0.5, 20).fit(
+        ["awful\nthing", "fine", "great __label__0"] * 99, [0, 2, 10] * 99
+    )
+    assert model.predict_proba(["great", "awful", "fine"]).argmax(axis=1).tolist() == [2, 0, 1]
+
+
+def test_a_jobs_peak_memory_is_its_own():
+    held = np.ones(50_000_000)
+    assert (
+        isolation.apart(isolation.peak_megabytes, [()])[0]
+        < held.nbytes / 1e6
+        < isolation.peak_megabytes()
+    )
+
+
+def test_a_folder_without_tables_is_refused(tmp_path):
+    with pytest.raises(DataError, match=r"\.parquet"):
+        benchmark.main(str(tmp_path))
+
+
+def test_the_doc_shows_the_published_tables_of_the_public_corpora():
+    page = publish.BENCHMARKS_DOC.read_text(encoding="utf-8")
+    assert publish.with_tables(page) == page, "Run make publish."
+    assert dict(table("corpora")["sha256"]) == {name: sha for name, (sha, _) in PUBLIC.items()}
+
+
+def test_a_lead_is_over_the_better_peer_in_each_metric():
+    scores = table("ratings").set_index("system", append=True)
+    accuracy, error = (scores[metric].unstack() for metric in ("accuracy", "soft_rmse"))
+    points = 100 * (accuracy["Stacked model"] - accuracy[published.PEERS].max(axis=1))
+    share = 1 - error["Stacked model"] / error[published.PEERS].min(axis=1)
+    assert published.margins().values == pytest.approx(np.c_[points, share], abs=1e-3)
