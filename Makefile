@@ -4,7 +4,12 @@ PYTHON ?= python3
 # the environment. For the same reason the runner, not Make, decides which notebooks are stale.
 export SOURCE := $(or $(value DATA),clothing)
 export CORPORA_FOLDER := $(value CORPORA)
-unexport DATA CORPORA
+# The reading options, and QUICK=1, count only on the command line: a shell may have its own TITLE.
+OPTIONS := TEXT RATING TITLE PRODUCT DATE HELPFUL_VOTES TOTAL_VOTES SCALE LABELS DATE_ORDER SHEET \
+	ENCODING SAMPLE QUICK
+GIVEN := $(foreach name,$(OPTIONS),$(if $(findstring command,$(origin $(name))),$(name)))
+$(foreach name,$(GIVEN),$(eval export REVIEWKIT_$(name) := $$(value $(name))))
+unexport DATA CORPORA $(GIVEN)
 MAKEOVERRIDES :=
 
 # The conda environment of environment.yml, when it is active, takes the place of .venv.
@@ -18,14 +23,17 @@ endif
 
 NOTEBOOKS := $(foreach source,$(notdir $(wildcard notebooks/source/[0-9]*.py)),$(firstword $(subst _, ,$(source))))
 
-.PHONY: report $(NOTEBOOKS) setup test lint benchmark publish lock clean help
+.PHONY: report $(NOTEBOOKS) inspect setup test lint benchmark publish lock clean help
 
-report: $(INSTALLED) ## run the stale notebooks and write the report; DATA=<file or data set name>
+report: $(INSTALLED) ## run the stale notebooks and write the report; DATA=<file, folder, URL or data set name>
 	@$(PY) -m reviewkit report -- "$$SOURCE"
-	@if [ "$$SOURCE" = clothing ]; then $(PY) -m scripts.publish figures; fi
+	@if [ "$$SOURCE$$REVIEWKIT_QUICK" = clothing ]; then $(PY) -m scripts.publish figures; fi
 
 $(NOTEBOOKS): $(INSTALLED)
 	@$(PY) -m reviewkit report --only $@ -- "$$SOURCE"
+
+inspect: $(INSTALLED) ## show how DATA is read, and what is dropped
+	@$(PY) -m reviewkit inspect -- "$$SOURCE"
 
 setup: $(INSTALLED) ## install into .venv, and run nothing
 

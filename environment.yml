@@ -16,6 +16,7 @@ dependencies:
   - nbconvert>=7.16
   - nltk>=3.9
   - numpy>=2.0
+  - openpyxl>=3.1
   - pandas>=3.0
   - pip>=23.2
   - pooch>=1.8
@@ -29,8 +30,12 @@ dependencies:
   - typer>=0.15
   - wordcloud>=1.9
   - pip:
+      - anyascii>=0.3
       - breame>=0.1.2
+      - chardet>=7.4
+      - clevercsv>=0.8
       - latex2mathml>=3.77
+      - python-calamine>=0.12
       - simplemma>=1.1
       - vadersentiment>=3.3.2
       - -e .

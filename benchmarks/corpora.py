@@ -6,10 +6,11 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from reviewkit.data.corpus import prepare
+from reviewkit.data.corpus import corpus_of
 from reviewkit.data.datasets import DEFAULT
 from reviewkit.data.errors import DataError
-from reviewkit.data.sources import checksum
+from reviewkit.data.files import local
+from reviewkit.data.sources import checksum, read
 from reviewkit.data.split import product_groups
 from reviewkit.evaluation.intervals import Scorer
 from reviewkit.evaluation.metrics import HEADLINE, Metric
@@ -53,7 +54,7 @@ class Corpus:
 
     @classmethod
     def read(cls, source: str) -> "Corpus":
-        corpus = prepare(source)
+        corpus = corpus_of(read(source), source)
         return cls(Path(source).stem, corpus.reviews, corpus.split.by_product)
 
     def rows(self, *sides: str) -> pd.DataFrame:
@@ -83,7 +84,8 @@ def sources(folder: str) -> list[str]:
 
 
 def describe(source: str) -> dict[str, object]:
-    corpus, digest = Corpus.read(source), checksum(source)
+    with local(source) as path:
+        corpus, digest = Corpus.read(source), checksum(path)
     known, origin = PUBLIC.get(corpus.name, ("", ""))
     return {
         "corpus": corpus.name,

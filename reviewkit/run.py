@@ -1,12 +1,14 @@
 """Where a run keeps its files, and how a notebook finds the run that it belongs to."""
 
 import hashlib
+import json
 import os
 import re
 from dataclasses import dataclass
 from pathlib import Path
 
 from reviewkit.data.datasets import DATA_SETS, DEFAULT
+from reviewkit.data.files import is_url, name_of
 
 PACKAGE = Path(__file__).resolve().parent
 # Holds the notebooks' sources and the recorded results: the checkout, or the wheel's copy of them.
@@ -19,32 +21,38 @@ class Run:
 
     source: str
     folder: Path
+    quick: bool = False
+    has_table: bool = False  # Whether the runner has read the source into `table`.
 
     @classmethod
-    def of(cls, source: str, folder: Path | None = None) -> "Run":
-        """By default `build/<name>`, with a hash of a file's path so that namesakes stay apart."""
+    def of(cls, source: str, folder: Path | None = None, quick: bool = False) -> "Run":
+        """By default `build/<name>`, with a hash of the path or URL, so namesakes stay apart."""
         name = source
         if source not in DATA_SETS:
-            path = Path(source).expanduser().absolute()
-            stem = re.sub(r"[^\w.]+", "-", path.stem)[:60]
-            place = hashlib.sha256(os.fsencode(path.resolve())).hexdigest()[:8]
-            source, name = str(path), f"{stem}-{place}"
-        return cls(source, (folder or Path("build", name)).absolute())
+            place = source
+            if source and not is_url(source):
+                path = Path(source).expanduser().absolute()
+                source, place = str(path), str(path.resolve())
+            stem = re.sub(r"[^\w.]+", "-", Path(name_of(source)).stem)[:60]
+            name = f"{stem}-{hashlib.sha256(os.fsencode(place)).hexdigest()[:8]}"
+        return cls(source, (folder or Path("build", name + "-quick" * quick)).absolute(), quick)
 
     @classmethod
     def current(cls) -> "Run":
         """The run that started this kernel; in Jupyter, the checkout's default run."""
-        if "REVIEWKIT_RUN_FOLDER" in os.environ:
-            return cls(os.environ["REVIEWKIT_RUN_SOURCE"], Path(os.environ["REVIEWKIT_RUN_FOLDER"]))
+        if "REVIEWKIT_RUN" in os.environ:
+            source, folder, quick = json.loads(os.environ["REVIEWKIT_RUN"])
+            return cls(source, Path(folder), quick, has_table=True)
         root = PACKAGE.parent if (PACKAGE.parent / "notebooks/source").is_dir() else Path.cwd()
         return cls(DEFAULT, root / "build" / DEFAULT)
 
     def environment(self) -> dict[str, str]:
         """What a kernel needs to find this run, from a working folder of its own."""
-        variables = {"REVIEWKIT_RUN_SOURCE": self.source, "REVIEWKIT_RUN_FOLDER": str(self.folder)}
-        if offered := os.environ.get("REVIEWKIT_DATA"):
-            variables["REVIEWKIT_DATA"] = str(Path(offered).expanduser().absolute())
-        return variables
+        return {"REVIEWKIT_RUN": json.dumps([self.source, str(self.folder), self.quick])}
+
+    @property
+    def table(self) -> Path:
+        return self.records / "table"
 
     @property
     def figures(self) -> Path:

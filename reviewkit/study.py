@@ -13,8 +13,9 @@ from sklearn.dummy import DummyClassifier
 from sklearn.feature_extraction.text import TfidfTransformer
 from sklearn.linear_model import LogisticRegression
 
-from reviewkit.data.corpus import SEED, prepare
+from reviewkit.data.corpus import SEED, corpus_of, prepare
 from reviewkit.data.split import product_groups
+from reviewkit.data.table import Reading
 from reviewkit.evaluation.hard_sentences import HARD_SENTENCES
 from reviewkit.evaluation.intervals import Scorer
 from reviewkit.evaluation.metrics import HEADLINE, Metric
@@ -27,6 +28,28 @@ from reviewkit.text.cleaning import Cleaner
 from reviewkit.text.ngrams import NGrams
 
 BASELINE, RECOMMENDED = "Majority class", "Stacked model"
+ENGLISH = [
+    "the",
+    "and",
+    "it",
+    "is",
+    "this",
+    "not",
+    "very",
+    "with",
+    "for",
+    "but",
+    "of",
+    "to",
+    "my",
+    "good",
+]
+NOT_ENGLISH = (
+    "These reviews hold few of the commonest English words. Contractions, spelling, lemmas, stop"
+    " words, negation, happiness, the writing habits and the hard sentences are for English, so"
+    " disregard what rests on them. The models' scores still hold: they learn the words that they"
+    " are given."
+)
 
 
 class Study:
@@ -42,7 +65,10 @@ class Study:
         self.folder = self.run.records / notebook
         # A notebook run by hand overwrites its files, so the next `make` must redo them.
         self.run.stamp(notebook).unlink(missing_ok=True)
-        self.corpus = prepare(self.run.source)
+        if self.run.has_table:
+            self.corpus = corpus_of(Reading.load(self.run.table), self.run.source)
+        else:
+            self.corpus = prepare(self.run.source)
         reviews = self.corpus.reviews
         self.scale = np.unique(reviews["rating"])
         self.reviews = reviews.assign(
@@ -53,6 +79,12 @@ class Study:
         self.validation = self.reviews[sides == "validation"]
         self.known = self.reviews[sides != "test"]
         self.test = self.reviews[sides == "test"]
+
+    @cached_property
+    def is_english(self) -> bool:
+        """Whether common English words make up a fair part of the training reviews."""
+        tokens = Cleaner(("contractions", "punctuation")).coded(self.train["text"][:2000].tolist())
+        return bool(tokens.among(ENGLISH).sum() > 0.05 * len(tokens.ids))
 
     def features(self, *steps: Any, limit: int | None = None) -> Features:
         """Fit transformers on the training documents, or on a sample of `limit` of them."""

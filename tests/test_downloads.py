@@ -7,9 +7,10 @@ from http.server import HTTPServer, SimpleHTTPRequestHandler
 
 import pytest
 
-from reviewkit.data import downloads
+from reviewkit.data import downloads, files
 from reviewkit.data.downloads import Download, Url, WheelMember, fetch, sha256
 from reviewkit.data.errors import DataError
+from reviewkit.data.sources import read
 
 CONTENT = b"some reviews"
 CHECKSUM = hashlib.sha256(CONTENT).hexdigest()
@@ -99,3 +100,15 @@ def test_reviewkit_data_is_searched_first_and_checked(from_server, tmp_path, kep
     (tmp_path / "data.bin").write_bytes(b"damaged")
     with pytest.raises(DataError, match="is damaged"):
         fetch(from_server)
+
+
+def test_a_url_is_read_afresh_and_its_query_stays_private(from_server, served, kept, monkeypatch):
+    monkeypatch.setattr(files, "download_folder", lambda: kept)
+    url = f"{from_server.origin}?token=secret"
+    with pytest.raises(DataError, match=r"^Could not download data.bin \(HTTP 404\).$"):
+        read(url)
+    for text in ("Good", "Better"):
+        (served / "data.bin").write_text(f"review,rating\n{text},5\n")
+        reading = read(url)
+        assert (reading.name, reading.reviews["text"][0]) == ("data.bin", text)
+    assert not list(kept.iterdir())

@@ -3,6 +3,7 @@
 import subprocess
 import sys
 
+import numpy as np
 import pandas as pd
 import pytest
 from bs4 import BeautifulSoup
@@ -31,20 +32,48 @@ def bare():
 
 
 def noise():
-    """Two ratings that have nothing to do with the text, and helpful votes without totals."""
-    rows = made_up_reviews(400, scale=[0, 1]).drop(columns="total_votes")
-    return rows.assign(rating=rows["rating"].sample(frac=1, random_state=0).to_numpy())
+    """One product in Hindi: two ratings that ignore the text, and helpful votes without totals."""
+    rows = made_up_reviews(300, scale=[0, 1]).drop(columns=["total_votes", "title"])
+    words, random = (
+        [
+            "बहुत",
+            "अच्छा",
+            "खराब",
+            "फोन",
+            "नहीं",
+            "है",
+            "बैटरी",
+            "ठीक",
+        ],
+        np.random.default_rng(0),
+    )
+    return rows.assign(text=[" ".join(random.choice(words, 9)) for _ in rows.index], product="jug")
+
+
+def wordless():
+    """Texts that full cleaning leaves empty."""
+    rows = made_up_reviews(200).drop(columns="title")
+    return rows.assign(
+        text=["the " * rating + "and it!" for rating in rows["rating"]][:100] + ["it is"] * 100
+    )
+
+
+def emoji():
+    rows = made_up_reviews(200)
+    return rows.assign(text=["😍" * rating + "😞" * (5 - rating) for rating in rows["rating"]])
 
 
 @pytest.fixture(scope="module")
 def runs(tmp_path_factory):
     folders = {}
-    for sample in (everything, bare, noise):
+    for sample in (everything, bare, noise, wordless, emoji):
         folder = tmp_path_factory.mktemp(sample.__name__)
-        path = folder / "my 'own' $reviews.parquet"
-        sample().to_parquet(path)
+        path = folder / "my 'own' <b>$reviews.csv"
+        sample().to_csv(path)
         command = [sys.executable, "-m", "reviewkit", "report", path, "--out", folder / "a report"]
-        result = subprocess.run(command, capture_output=True, text=True)
+        result = subprocess.run(
+            command + ["--quick"] * (sample is emoji), capture_output=True, text=True
+        )
         assert (result.returncode, result.stderr) == (0, "")
         folders[sample.__name__] = folder / "a report"
     return folders
@@ -93,13 +122,37 @@ def test_votes_without_totals_are_never_called_a_share(runs):
     assert "number of helpful votes" in page(runs["noise"]).text
 
 
+def test_the_report_says_when_helpfulness_cannot_be_predicted(runs):
+    live = page(runs["noise"]).text.partition("How was this measured?")[0]
+    assert "does not beat a constant" in live
+
+
+def test_another_language_is_noticed_and_its_words_are_shown_as_typed(runs):
+    assert "are for English" in page(runs["noise"]).text.partition("How was this measured?")[0]
+    assert "Language." not in page(runs["everything"]).text
+    assert "बैटरी" in page(runs["noise"], "01_eda_and_word_clouds.html").text
+
+
+def test_a_quick_run_has_the_answer_and_no_lessons(runs):
+    folder = runs["emoji"]
+    assert {path.name[:2] for path in folder.glob("*.html")} == {"01", "re"}
+    assert page(folder).main.p.text.startswith("Use “Stacked model”.")
+    assert "Predicting the helpful share" in page(folder).text
+    assert pd.read_csv(folder / "results.csv")["model"].tolist() == [
+        "Stacked model",
+        "Majority class",
+    ]
+
+
 def test_reviews_appear_as_typed(runs):
     assert any(HOSTILE in cell.text for cell in page(runs["everything"]).select("td"))
 
 
 @pytest.mark.parametrize("notebook", notebooks(), ids=lambda notebook: notebook.name)
 def test_a_page_stands_alone_offline(runs, notebook):
-    for folder in runs.values():
+    for folder in (
+        runs[name] for name in runs if name != "emoji" or notebook in notebooks(quick=True)
+    ):
         soup = page(folder, notebook.page)
         assert not soup.select("script, link, iframe")
         assert all(

@@ -77,3 +77,13 @@ def test_make_hands_data_over_untouched_and_publishes_nothing(tmp_path, data):
     result = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True)
     assert result.stdout.splitlines() == ["-m", "reviewkit", "report", "--", data]
     assert [path.name for path in tmp_path.iterdir()] == ["Makefile"]
+
+
+def test_make_hands_over_options_from_its_command_line_only(tmp_path):
+    shutil.copy(ROOT / "Makefile", tmp_path)
+    column = "it's a $(shell touch x) #1"
+    command = ["make", "-s", "inspect", f"TEXT={column}", "INSTALLED=", "PY=env; true"]
+    environment = {"PATH": os.environ["PATH"], "TITLE": "my terminal"}
+    result = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True)
+    assert re.findall("^REVIEWKIT_.*", result.stdout, re.M) == [f"REVIEWKIT_TEXT={column}"]
+    assert [path.name for path in tmp_path.iterdir()] == ["Makefile"]

@@ -1,37 +1,73 @@
-import gzip
-import json
+"""Whole sources: the account of rows, folders, samples, limits and refusals."""
 
+import gzip
+import io
+import json
+import zipfile
+
+import openpyxl
 import pandas as pd
 import pytest
 from samples import made_up_reviews
 
 from reviewkit import load_reviews
+from reviewkit.data import limits
 from reviewkit.data.corpus import prepare
-from reviewkit.data.datasets import read_amazon_2014
 from reviewkit.data.errors import DataError
+from reviewkit.data.formats import grid
+from reviewkit.data.options import Options
 from reviewkit.data.sources import read
-from reviewkit.data.table import review_table
+
+CSV = "review,rating\nIt boils fast,5\nIt leaks,1\n"
 
 
-def table(**columns):
-    return review_table(pd.DataFrame(columns), "sample")
+@pytest.fixture
+def saved(tmp_path):
+    def save(content, name="reviews.csv"):
+        (path := tmp_path / name).parent.mkdir(exist_ok=True)
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return path
+
+    return save
 
 
-def test_every_row_is_kept_or_counted_under_one_reason():
-    reading = table(text=["good", " ", None, "fine", "None"], rating=[5, 4, None, None, 1])
-    assert reading.reviews.to_dict("list") == {"text": ["good", "None"], "rating": [5, 1]}
-    assert (reading.rows_read, reading.dropped) == (5, {"no text": 2, "no rating": 1})
+def zipped(**members):
+    with zipfile.ZipFile(content := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, member in members.items():
+            archive.writestr(f"{name}.csv", member)
+    return content.getvalue()
+
+
+def workbook(far=None, **sheets):
+    book = openpyxl.Workbook()
+    for name, text in sheets.items():
+        sheet = book.create_sheet(name)
+        sheet.append(["review", "rating"])
+        sheet.append([text, 5])
+        sheet[far or "C9"] = far
+    book.save(content := io.BytesIO())
+    return content.getvalue()
+
+
+def test_every_row_is_kept_or_counted_under_one_reason(saved):
+    rows = [" ,4", "short", "fine,", "fine,good", "review,rating", "a,b,5", "odd,9", "Total,900"]
+    reading = read(saved(CSV + "None,3\n" * 200 + "\n".join(rows) + "\n"))
+    assert (reading.rows_read, len(reading.reviews)) == (210, 202)
+    assert reading.dropped == {
+        "no text": 1,
+        "no rating": 2,
+        "a rating that is not a number": 1,
+        "the header again": 1,
+        "more cells than the header": 1,
+        "a rating off the scale": 1,
+        "a row of totals": 1,
+    }
 
 
 def test_file_order_and_copies_stay_and_reviewers_do_not(parquet):
     texts = ["the very same five words", "another", "the very same five words"]
-    rows = pd.DataFrame({"reviewer": list("abc"), "text": texts, "rating": [1, 4.5, 1]}, [9, 9, 2])
+    rows = pd.DataFrame({"name": list("abc"), "text": texts, "rating": [1, 4.5, 1]}, [9, 9, 2])
     assert load_reviews(parquet(rows)).to_dict("list") == {"text": texts, "rating": [1, 4.5, 1]}
-
-
-def test_case_and_spaces_in_column_names_do_not_matter():
-    reviews = table(**{"TEXT": ["a"], "Rating ": [1], "Helpful Votes": [2]}).reviews
-    assert reviews.to_dict("list") == {"text": ["a"], "rating": [1], "helpful_votes": [2]}
 
 
 def test_a_column_saved_as_the_index_is_read(parquet):
@@ -47,51 +83,130 @@ def test_the_stored_types_do_not_change_the_table(parquet, kind):
 
 
 @pytest.mark.parametrize(
-    "title", ["Five Stars", "one star", "4 stars!", "3.5 Stars", "4/5", "9 out of 10"]
+    ("content", "texts"),
+    [
+        ('review\trating\n"Quick\t5\nSlow\t1\nIt is 9"\t3\n', ['"Quick', "Slow", 'It is 9"']),
+        ('review,rating\n"Quick" it is,5\nSlow,1\n', ['"Quick" it is', "Slow"]),
+        ('review,rating\n"So \\"quick\\", wow",5\n', ['So "quick", wow']),
+        ('rating, review\n5, "Quick, wow"\n', ["Quick, wow"]),
+        ('review,rating\n"C:\\",5\n', ["C:\\"]),
+        ("sep=;\nreview;rating;\nQuick, wow;5;\n", ["Quick, wow"]),
+        ('"review","rating"\n"1","Quick",5\n', ["Quick"]),
+        (
+            "".join(f'{r},Hm,"It is kettle {r}, and I like it"\n' for r in (5, 1, 3, 3)),
+            [f"It is kettle {r}, and I like it" for r in (5, 1, 3, 3)],
+        ),
+    ],
 )
-def test_a_title_that_only_states_the_rating_is_blanked(title):
-    reading = table(text=["a", "b"], rating=[5, 4], title=[title, "Five stars for the fit"])
-    assert reading.reviews["title"].fillna("").tolist() == ["", "Five stars for the fit"]
-    assert sum(reading.blanked.values()) == 1
+def test_quoting_and_headers(saved, content, texts):
+    assert load_reviews(saved(content))["text"].tolist() == texts
 
 
-def test_impossible_votes_become_unknown_and_the_row_stays():
-    reading = table(
-        text=list("abcd"), rating=[1] * 4, helpful_votes=[3, 5, -1, None], total_votes=[4, 4, 2, 2]
-    )
-    assert reading.reviews["helpful_votes"].tolist() == [3, pd.NA, pd.NA, pd.NA]
-    assert sum(reading.blanked.values()) == 2
+def test_options_settle_what_is_ambiguous(saved):
+    path = saved("a,b,c,d\nОчень хороший чайник,Совсем другой текст,5,1\n".encode("cp1251"))
+    reviews = load_reviews(path, text="A", rating="d", encoding="cp1251", helpful_votes="c")
+    assert reviews.values.tolist() == [["Очень хороший чайник", 1, 5]]
+    assert load_reviews(saved(workbook(May="Good", June="Bad")), sheet="June")["text"][0] == "Bad"
+
+
+def test_a_folder_is_its_tables_in_order_of_name(saved, tmp_path):
+    saved("review,rating,date\nFirst,5,01/02/2024\n", "all/1.csv")
+    saved('{"stars": 2, "body": "Second", "useful": 7}', "all/2.json")
+    saved("review,rating,date\nThird,1,13/02/2024\n", "all/3.csv")
+    saved("review,rating\n", "all/4.csv")
+    saved("Notes", "all/README.txt")
+    saved(b"\0", "all/._1.csv")
+    reviews = load_reviews(tmp_path / "all")
+    assert reviews["text"].tolist() == ["First", "Second", "Third"]
+    assert (reviews["date"][0].month, reviews["helpful_votes"].tolist()) == (2, [pd.NA, 7, pd.NA])
+    assert len(load_reviews(saved(zipped(a=CSV, b=CSV)))) == 4
+
+
+def test_a_sample_is_even_and_in_order_whatever_the_format_and_batches(saved, parquet, monkeypatch):
+    rows = pd.DataFrame({"text": [f"review {n:04}" for n in range(3000)], "rating": [1, 5] * 1500})
+    whole = read(parquet(rows), Options(sample=300))
+    monkeypatch.setattr(grid, "BATCH_ROWS", 170)
+    monkeypatch.setattr(limits, "SAMPLE_CHARACTERS", 100_000)
+    texts = load_reviews(saved(rows.to_csv()), sample="300")["text"]
+    assert texts.tolist() == whole.reviews["text"].tolist() == sorted(texts)
+    assert whole.dropped == {"not in the sample": 2700}
+    assert texts.str[-4].value_counts().between(75, 125).all()
+    monkeypatch.setattr(limits, "SAMPLE_CHARACTERS", 1100)
+    assert len(load_reviews(saved(rows.to_csv()), sample=300)) == 100
+
+
+RECORD = '{"text": "It boils", "rating": 5}\n'
+REFUSALS = {
+    "only a header": ("review,rating\n", "empty"),
+    "cut in a row": (CSV + "It st", "middle of line 4"),
+    "cut in a quote": (CSV.replace(",", "\t") + '"It st', "line 4 is never closed"),
+    "an unquoted comma": (CSV + "Good, really,5\n", "line 4 has 3 cells"),
+    "cut gzip": (gzip.compress(CSV.encode() * 9)[:-9], "cut off"),
+    "cut zip": (zipped(a=CSV)[:-30], "cut off"),
+    "cut Parquet": (made_up_reviews(20).to_parquet()[:-50], "cut off"),
+    "cut workbook": (workbook(A="Good")[:-500], "cut off"),
+    "cut JSON line": (RECORD + RECORD[:15], "cut off at line 2"),
+    "cut JSON array": ("[" + RECORD + ",", "cut off"),
+    "broken JSON": (RECORD + "{oops}\n" + RECORD, "line 2 is not valid JSON"),
+    "code": ("{'text': print('run'), 'rating': 5}", "line 1 is neither JSON"),
+    "a page": ("<!DOCTYPE html><html>Sign in</html>", "web page"),
+    "a PDF": (b"%PDF-1.4\n\x00\x01", "application/pdf"),
+    "two sheets": (workbook(May="Good", June="Bad"), "--sheet one of 'May', 'June'"),
+    "two ratings": ("review,food_rating,room_rating\nGood,5,1\n", "--rating one of 'food_rating'"),
+    "only averages": ("product,review,rating\n" + "jug,Good,4.3\n" * 3, "--rating"),
+    "no ratings left": ("review,rating\nGood,\n", "1 with no rating"),
+    "a long review": (CSV + "a" * 100_001 + ",5\n", "line 4 has 100,001 characters"),
+    "a long line": (CSV + "a" * 6_000_000, "line 4 is longer"),
+    "nested": ('{"a":' * 40 + "1" + "}" * 40, "nested deeper"),
+    "nested far": ("[" * 200_000, "nested deeper"),
+    "a far cell": (workbook("XFD1048576", A="Good"), "past the limit of 20,000,000 cells"),
+    "a zip in a zip": (zipped(a=zipped(b=CSV)), "archive inside an archive"),
+}
+
+
+@pytest.mark.parametrize("case", REFUSALS)
+def test_a_refusal_names_the_file_and_the_cause(saved, case):
+    content, cause = REFUSALS[case]
+    with pytest.raises(DataError, match=f"^Cannot read reviews.csv: .*{cause}"):
+        read(saved(content))
+
+
+@pytest.mark.parametrize("pack", [gzip.compress, lambda content: zipped(a=content)])
+def test_an_archive_may_not_expand_without_end(saved, pack, monkeypatch):
+    monkeypatch.setattr(limits, "FREE_BYTES", 1000)
+    with pytest.raises(DataError, match="expands more than 500 times"):
+        read(saved(pack(CSV.encode() + b"a,5\n" * 2_000_000)))
+
+
+def test_json_is_read_across_the_edges_of_its_buffer(saved):
+    records = [{"text": "é" * n + " ok", "rating": 5, "x": [None, 1.5]} for n in range(1, 1200)]
+    assert load_reviews(saved(json.dumps(records)))["text"].tolist() == [r["text"] for r in records]
 
 
 @pytest.mark.parametrize(
-    ("columns", "message"),
+    ("options", "message"),
     [
-        ({"body": ["a"], "rating": [1]}, "no column named text.*body"),
-        ({"text": ["a", "b"], "rating": ["4", "good"]}, "Row 2 has 'good' as its rating"),
-        ({"text": ["a"], "rating": [float("inf")]}, "not a number"),
-        ({"text": ["a"], "rating": [1], "helpful_votes": [0.5]}, "not a whole number"),
-        ({"text": ["a"], "rating": [1], "date": ["01/02/2024"]}, "not a date"),
+        ({"text": "body"}, "no column 'body'.*'review', 'rating'"),
+        ({"scale": "5"}, "--scale"),
+        ({"labels": "good"}, "--labels"),
+        ({"encoding": "hex"}, "--encoding"),
+        ({"encoding": "utf-32"}, "--encoding"),
+        ({"sample": 0}, "--sample"),
     ],
 )
-def test_a_misfit_is_refused_by_name(columns, message):
+def test_a_wrong_option_is_refused(saved, options, message):
     with pytest.raises(DataError, match=message):
-        table(**columns)
+        load_reviews(saved(CSV), **options)
 
 
-def test_a_truncated_empty_foreign_or_missing_file_is_refused(parquet, tmp_path):
-    path = parquet(made_up_reviews(20))
-    for content in [path.read_bytes()[:-50], b"", b"text,rating\ngood,5\n"]:
-        path.write_bytes(content)
-        with pytest.raises(DataError, match="not a whole Parquet file"):
-            read(path)
-    with pytest.raises(DataError, match=r"neither a file nor .* amazon-instruments"):
+def test_a_missing_file_is_refused(tmp_path):
+    with pytest.raises(DataError, match=r"not a file.* amazon-instruments"):
         read(tmp_path / "absent")
 
 
 @pytest.mark.parametrize(
     ("rows", "message"),
     [
-        (made_up_reviews(0), "has 0 reviews"),
         (made_up_reviews(99), "has 99 reviews .* at least 100"),
         (pd.concat([made_up_reviews(60)] * 2), "Without its copies.* has 60 reviews"),
         (made_up_reviews().assign(rating=5), "one rating only"),
@@ -103,19 +218,3 @@ def test_a_truncated_empty_foreign_or_missing_file_is_refused(parquet, tmp_path)
 def test_data_that_cannot_be_studied_is_refused(parquet, rows, message):
     with pytest.raises(DataError, match=message):
         prepare(parquet(rows))
-
-
-def test_amazons_2014_layout(tmp_path):
-    row = {"reviewerName": "x", "asin": "0123", "helpful": [2, 3], "reviewText": "Stays in tune"}
-    row |= {"overall": 4.0, "summary": "Good strings", "unixReviewTime": 86400}
-    path = tmp_path / "reviews.json.gz"
-    path.write_bytes(gzip.compress(json.dumps(row).encode()))
-    assert review_table(read_amazon_2014(path), "").reviews.iloc[0].to_dict() == {
-        "text": "Stays in tune",
-        "rating": 4,
-        "title": "Good strings",
-        "product": "0123",
-        "date": pd.Timestamp("1970-01-02"),
-        "helpful_votes": 2,
-        "total_votes": 3,
-    }

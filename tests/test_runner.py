@@ -2,12 +2,15 @@
 
 import json
 import sys
+from pathlib import Path
 
 import pytest
 from samples import made_up_reviews
 from typer.testing import CliRunner
 
 from reviewkit.cli import app
+from reviewkit.data.options import Options
+from reviewkit.data.sources import checksum
 from reviewkit.report import execution, runner
 from reviewkit.report.execution import NotebookError, execute
 from reviewkit.report.notebooks import Notebook
@@ -15,8 +18,8 @@ from reviewkit.run import Run
 
 HEADING = "# %% [markdown]\n# # A title\n\n"
 REPORT = """# %%
-import os, pathlib
-folder = pathlib.Path(os.environ["REVIEWKIT_RUN_FOLDER"], "records", "09")
+from reviewkit.run import Run
+folder = Run.current().records / "09"
 folder.mkdir(parents=True)
 (folder / "results.csv").write_text("model")
 """
@@ -27,7 +30,7 @@ def lesson(tmp_path, monkeypatch):
     sources = {"01_lesson.py": "# %%\n1 + 1\n", "09_report.py": REPORT}
     for name, source in sources.items():
         (tmp_path / name).write_text(HEADING + source)
-    monkeypatch.setattr(runner, "notebooks", lambda: [Notebook(tmp_path / n) for n in sources])
+    monkeypatch.setattr(runner, "notebooks", lambda _: [Notebook(tmp_path / n) for n in sources])
     return tmp_path / "01_lesson.py"
 
 
@@ -51,7 +54,11 @@ def test_a_second_run_does_nothing_and_any_change_makes_it_stale(
     assert report(run).stdout.startswith("Up to date")
 
     def is_fresh():
-        return runner.is_fresh(Notebook(lesson), run, runner.shared_inputs(run))
+        return runner.is_fresh(
+            Notebook(lesson),
+            run,
+            runner.shared_inputs(run, [checksum(Path(run.source)), Options()]),
+        )
 
     for path in [lesson, words, tmp_path / "reviews.parquet"]:
         original = path.read_bytes()
@@ -59,6 +66,7 @@ def test_a_second_run_does_nothing_and_any_change_makes_it_stale(
         assert not is_fresh()
         path.write_bytes(original)
         assert is_fresh()
+    assert report(run, "--title", "none").stdout.count("Finished") == 2
 
 
 def test_a_failure_names_the_cell_and_leaves_nothing_that_looks_finished(lesson, run):
@@ -70,7 +78,7 @@ def test_a_failure_names_the_cell_and_leaves_nothing_that_looks_finished(lesson,
         result.stderr
         == "01_lesson failed in cell 3:\n\n1 / 0\n\nZeroDivisionError: division by zero\n"
     )
-    assert [path for path in run.folder.rglob("*") if path.is_file()] == []
+    assert {path.parent for path in run.folder.rglob("*") if path.is_file()} == {run.table}
 
 
 def test_a_refusal_is_one_line_with_status_2_before_anything_is_written(lesson, run, parquet):

@@ -73,11 +73,6 @@ def test_the_winner_is_chosen_on_validation(open_study):
 
 def test_two_files_of_one_name_get_two_folders():
     assert Run.of("a/reviews.parquet").folder != Run.of("b/reviews.parquet").folder
+    assert Run.of("http://a/x.csv?page=1").folder != Run.of("http://a/x.csv?page=2").folder
     assert Run.of("a/clothing.parquet").folder != Run.of("clothing").folder
     assert Run.of("clothing").folder.parts[-2:] == ("build", "clothing")
-
-
-def test_a_relative_data_folder_reaches_the_kernel_as_an_absolute_one(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("REVIEWKIT_DATA", "downloads")
-    assert Run.of("clothing").environment()["REVIEWKIT_DATA"] == str(tmp_path / "downloads")

@@ -18,7 +18,8 @@ from reviewkit import plots
 from reviewkit.data.copies import copy_keys
 from reviewkit.display import say, show
 from reviewkit.evaluation.wording import listed
-from reviewkit.study import Study
+from reviewkit.plots.letters import is_drawable
+from reviewkit.study import NOT_ENGLISH, Study
 from reviewkit.text.cleaning import FULL, LIGHT, Cleaner, stop_words
 from reviewkit.text.lexicon import happiness
 from reviewkit.text.spelling import americanize
@@ -41,6 +42,14 @@ account |= {"removed: copies": removed, "used": len(study.reviews)}
 show(pd.Series(account, name="rows").rename_axis(reading.name).to_frame())
 for reason, count in reading.blanked.items():
     say(f"Blanked, with their rows kept: {count:,} {reason}.")
+
+# %%
+say(
+    f"The scale is {listed(f'{rating:g}' for rating in study.scale)}. These are the columns that were read."
+)
+show(pd.Series(reading.columns, name="its name in the file").rename_axis("column").to_frame())
+if not study.is_english:
+    say(NOT_ENGLISH)
 
 # %%
 keys = copy_keys(reading.reviews["text"])
@@ -258,6 +267,14 @@ say(f"Of each rating's 20 most frequent words, {len(everywhere)} are in every ot
 expected = np.outer(observed.sum(axis=1), observed.sum(axis=0) / observed.to_numpy().sum())
 z = ((observed - expected) / np.sqrt(expected.clip(min=1e-9)))[observed.sum(axis=1) >= 5]
 study.figure("clouds_distinctive", plots.clouds(z, "Which words set each rating apart?"))
+
+# %%
+if not all(map(is_drawable, z.index)):
+    say(
+        "The figures spell a word in Latin letters where their font lacks its script. Here are the words as typed."
+    )
+    typed = {f"rating {r:g}": listed(z[r][z[r] > 0].nlargest(12).index) for r in z}
+    show(pd.Series(typed, name="most distinctive words").to_frame())
 
 # %% [markdown] tags=["default-data"]
 # Now the ratings come apart, and the middle ones have a vocabulary of their own. Three stars is the

@@ -7,7 +7,7 @@ import pandas as pd
 from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 
-from reviewkit import plots
+from reviewkit import RatingModel, plots
 from reviewkit.data.corpus import SEED
 from reviewkit.display import say, show
 from reviewkit.evaluation import metrics
@@ -15,19 +15,38 @@ from reviewkit.evaluation.hard_sentences import HARD_SENTENCES
 from reviewkit.evaluation.leaderboard import by_log_loss, leaderboard, results_csv
 from reviewkit.evaluation.metrics import METRICS
 from reviewkit.evaluation.predictions import Predictions, fit, predict
-from reviewkit.evaluation.records import helpfulness_records, rating_records
+from reviewkit.evaluation.records import helpfulness_records, rating_records, save_helpfulness
+from reviewkit.evaluation.sweeps import sweep
 from reviewkit.evaluation.wording import listed, standing
 from reviewkit.helpfulness import ranking
+from reviewkit.helpfulness.ladder import Ladder, stack, stack_guesses
 from reviewkit.helpfulness.scores import STACK, Contest, by_votes
 from reviewkit.helpfulness.target import helpfulness_target
 from reviewkit.published import helpfulness as recorded
 from reviewkit.published import ratings as published
-from reviewkit.study import BASELINE, RECOMMENDED, Study, documents, excerpts, word_and_bigram_tfidf
+from reviewkit.study import (
+    BASELINE,
+    NOT_ENGLISH,
+    RECOMMENDED,
+    Study,
+    documents,
+    excerpts,
+    word_and_bigram_tfidf,
+)
 
 # %%
 study = Study("09")
 study.record(BASELINE, study.baseline)
-records = rating_records(study.run.records)
+target = helpfulness_target(study.reviews)
+if study.run.quick:  # The lessons were not run, so the recommended models are fitted here.
+    study.record(RECOMMENDED, sweep(RatingModel(), study.features()))
+    if target:
+        ours = stack_guesses(stack(target, study.known), study.test)
+        save_helpfulness(study.folder, Ladder(target, study.known, study.test).baselines() | ours)
+results = study.folder if study.run.quick else study.run.records
+
+# %%
+records = rating_records(results)
 ranked = by_log_loss(records, study.validation["rating"].to_numpy())
 winner = ranked.index[0]  # Chosen on validation, before any test row is scored.
 
@@ -83,7 +102,7 @@ say(
 )
 
 # %%
-target, guesses = helpfulness_target(study.reviews), helpfulness_records(study.run.records)
+guesses = helpfulness_records(results)
 if target and guesses:
     contest = Contest.of(target, study.test, guesses, study.scorer)
     error, _, order = contest.scorer.estimates(contest.guesses[STACK]).values()
@@ -96,6 +115,10 @@ if target and guesses:
 else:
     why = "notebook 08 has not been run" if target else "this data has no votes, or too few"
     say(f"It was not measured, because {why}.", lead="Helpfulness.")
+
+# %%
+if not study.is_english:
+    say(NOT_ENGLISH, lead="Language.")
 
 # %% [markdown]
 # ## How was this measured?
@@ -114,9 +137,11 @@ else:
 
 # %%
 corpus = study.corpus
+unused = corpus.reading.dropped | {"a copy": len(corpus.reading.reviews) - len(study.reviews)}
+reasons = listed(f"{reason} ({count:,})" for reason, count in unused.items() if count)
 say(
-    f"Of {corpus.reading.rows_read:,} rows, {len(study.reviews):,} have a text and a rating and are not",
-    f"copies: {len(study.train):,} train, {len(study.validation):,} validation and",
+    f"The data has {corpus.reading.rows_read:,} rows. Left out: {reasons}.",
+    f"That leaves {len(study.reviews):,} reviews: {len(study.train):,} train, {len(study.validation):,} validation and",
     f"{len(study.test):,} test. The split is {corpus.split.method}.",
     f"No product is on two sides, and the intervals draw whole products, of which the test set has {len(set(test.groups)):,}."
     if corpus.split.by_product

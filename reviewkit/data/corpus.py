@@ -8,11 +8,13 @@ import pandas as pd
 from reviewkit.data.copies import copies
 from reviewkit.data.datasets import DEFAULT, clothing_split
 from reviewkit.data.errors import DataError
+from reviewkit.data.gathering import SEED as SEED
+from reviewkit.data.limits import SAMPLE_REVIEWS
+from reviewkit.data.options import Options
 from reviewkit.data.sources import read
 from reviewkit.data.split import SHARES, Split, split
 from reviewkit.data.table import Reading
 
-SEED = 0
 FEWEST_REVIEWS = 100
 FEWEST_ON_A_SIDE = 10
 MOST_RATINGS = 21  # 0 to 10 in halves
@@ -29,7 +31,15 @@ class Corpus:
 
 def prepare(source: str | Path) -> Corpus:
     """The source's reviews, each once and with its side, or a `DataError` that says why not."""
-    reading = read(source)
+    return corpus_of(read(source, sampled(Options())), source)
+
+
+def sampled(options: Options) -> Options:
+    """The study reads a sample of a large file, unless it is told otherwise."""
+    return options if options.sample else replace(options, sample=SAMPLE_REVIEWS)
+
+
+def corpus_of(reading: Reading, source: str | Path) -> Corpus:
     check_size(reading.reviews, reading.name)
     reviews = reading.reviews[~copies(reading.reviews)]
     check_size(reviews, f"Without its copies, {reading.name}")
@@ -46,16 +56,19 @@ def prepare(source: str | Path) -> Corpus:
 def check_size(reviews: pd.DataFrame, name: str) -> None:
     if len(reviews) < FEWEST_REVIEWS:
         raise DataError(
-            f"{name} has {len(reviews)} reviews with a text and a rating. "
-            f"The study needs at least {FEWEST_REVIEWS}."
+            f"{name} has {len(reviews)} reviews with a text and a rating. The study needs at least"
+            f" {FEWEST_REVIEWS}. `reviewkit inspect` shows any that were dropped."
         )
     ratings = reviews["rating"].nunique()
     if ratings == 1:
-        raise DataError(f"{name} has one rating only, so there is nothing to predict.")
+        raise DataError(
+            f"{name} has one rating only, so there is nothing to predict. If the wrong column was"
+            " read, give --rating."
+        )
     if ratings > MOST_RATINGS:
         raise DataError(
             f"{name} has {ratings:,} different ratings, and the limit is {MOST_RATINGS}. "
-            "Round them to a coarser scale."
+            "Round them to a coarser scale, or give --rating another column."
         )
 
 

@@ -1,8 +1,6 @@
 """The data sets that can be asked for by name. `data/README.md` has their credit and terms."""
 
-import gzip
 import json
-from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -15,22 +13,10 @@ DEFAULT = "clothing"
 
 @dataclass(frozen=True)
 class DataSet:
-    """A file to download, and how to give its columns the review table's names."""
+    """A file to download, and its name in the report."""
 
     title: str
     download: Download
-    read: Callable[[Path], pd.DataFrame]
-
-
-def read_clothing(path: Path) -> pd.DataFrame:
-    names = {
-        "Review Text": "text",
-        "Rating": "rating",
-        "Title": "title",
-        "Clothing ID": "product",
-        "Positive Feedback Count": "helpful_votes",
-    }
-    return pd.read_parquet(path, columns=list(names)).rename(columns=names)
 
 
 def clothing_split(products: pd.Series) -> pd.Series:
@@ -38,22 +24,6 @@ def clothing_split(products: pd.Series) -> pd.Series:
     held_out = json.loads(Path(__file__).with_name("clothing_split.json").read_text())
     sides = {product: side for side, ids in held_out.items() for product in ids.split()}
     return products.map(sides).fillna("train")
-
-
-def read_amazon_2014(path: Path) -> pd.DataFrame:
-    with gzip.open(path, "rt", encoding="utf-8") as lines:
-        rows = pd.DataFrame(map(json.loads, lines))
-    return pd.DataFrame(
-        {
-            "text": rows["reviewText"],
-            "rating": rows["overall"],
-            "title": rows["summary"],
-            "product": rows["asin"],
-            "date": pd.to_datetime(rows["unixReviewTime"], unit="s"),
-            "helpful_votes": rows["helpful"].str[0],
-            "total_votes": rows["helpful"].str[1],
-        }
-    )
 
 
 DATA_SETS = {
@@ -68,7 +38,6 @@ DATA_SETS = {
                 "pytorch_widedeep/datasets/data/WomensClothingE-CommerceReviews.parquet.brotli",
             ),
         ),
-        read_clothing,
     ),
     "amazon-instruments": DataSet(
         "Amazon reviews of musical instruments",
@@ -81,6 +50,5 @@ DATA_SETS = {
                 "SourceCode/gz_files/reviews_Musical_Instruments_5.json.gz"
             ),
         ),
-        read_amazon_2014,
     ),
 }

@@ -1,49 +1,131 @@
-"""Read a source: a data set's name, or the path of a review table in Parquet."""
+"""Read a source: a file, a folder, a URL, or a data set's name."""
 
+import hashlib
+import zipfile
+import zlib
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+from gzip import BadGzipFile
 from pathlib import Path
+from typing import IO, Any
 
 import pandas as pd
-import pyarrow
 
-from reviewkit.data.datasets import DATA_SETS, DEFAULT
-from reviewkit.data.downloads import fetch, sha256
-from reviewkit.data.errors import DataError
-from reviewkit.data.table import Reading, review_table
+from reviewkit.data import formats
+from reviewkit.data.columns import find_columns
+from reviewkit.data.datasets import DEFAULT
+from reviewkit.data.downloads import sha256
+from reviewkit.data.errors import DataError, quoted
+from reviewkit.data.files import File, local, name_of, paths, unpacked
+from reviewkit.data.gathering import Gathering
+from reviewkit.data.names import NAMES
+from reviewkit.data.options import Options
+from reviewkit.data.table import Reading, joined, typed
 
 
-def load_reviews(source: str | Path = DEFAULT) -> pd.DataFrame:
-    """The review table, in file order, with copies still in."""
-    return read(source).reviews
+def load_reviews(source: str | Path = DEFAULT, **options: Any) -> pd.DataFrame:
+    """The review table, in file order, with copies still in.
+
+    `options` are those of `Options`, such as `text="Comment"` or `scale=(1, 5)`. Every review is
+    kept unless `sample` is given. A file that cannot be read raises `DataError`, a `ValueError`.
+    """
+    return read(source, Options(**options)).reviews
 
 
-def read(source: str | Path) -> Reading:
+def read(source: str | Path, options: Options | None = None) -> Reading:
     """The review table, with an account of the rows that did not get into it."""
-    if data_set := DATA_SETS.get(str(source)):
-        return review_table(data_set.read(fetch(data_set.download)), data_set.title)
-    path = file_of(source)
+    with local(source) as path:
+        return read_path(path, name_of(source), options or Options())
+
+
+def read_path(path: Path, name: str, options: Options) -> Reading:
+    gathering, parts = Gathering(options), list[tuple[str, dict[str, str], str]]()
+    for file in files(path, name):
+        with refusing(file.name):
+            columns = None
+            for batch in formats.batches(file, options):
+                if columns is None:
+                    columns = find_columns(batch.rows, options)
+                    parts.append((file.name, columns, batch.unit))
+                gathering.add(batch, columns, len(parts) - 1)
+    with refusing(name):
+        if not parts:
+            raise DataError("it is empty: there are no rows of data. Export it again.")
+        rows = gathering.finish()
+        dropped = +gathering.dropped
+        if rows.empty:
+            reasons = "; ".join(f"{count:,} with {reason}" for reason, count in dropped.items())
+            raise DataError(
+                f"no row has both a text and a rating ({reasons}). We read the columns"
+                f" {quoted([parts[0][1]['text'], parts[0][1]['rating']])}. Check --text, --rating"
+                " and --scale."
+            )
+
+    # Files of one layout are typed together, so that one month's dates can settle another's order.
+    layouts = pd.Series([repr(part[1:]) for part in parts]).factorize()[0][rows["part"]]
+    tables, blanked = [], Counter[str]()
+    for _, group in rows.assign(order=range(len(rows))).groupby(layouts):
+        file_name, columns, unit = parts[group["part"].iloc[0]]
+        with refusing(file_name if group["part"].nunique() == 1 else name):
+            table, counts = typed(group, columns, options, unit)
+        tables.append(table.set_axis(group["order"]))
+        blanked.update(counts)
+    columns = {role: column for _, found, _ in reversed(parts) for role, column in found.items()}
+    columns = {role: columns[role] for role in NAMES if role in columns}
+    return Reading(
+        name,
+        joined(tables),
+        gathering.read,
+        dict(dropped),
+        dict(+blanked),
+        columns,
+        [p[0] for p in parts],
+    )
+
+
+def files(path: Path, name: str) -> Iterator[File]:
+    with refusing(name):
+        found = paths(path)
+    for each in found:
+        file = File(name if each == path else str(each.relative_to(path)), partial(opened, each))
+        with refusing(file.name):
+            inside = unpacked(file)
+        yield from inside
+
+
+def opened(path: Path) -> IO[bytes]:
+    return path.open("rb")
+
+
+@contextmanager
+def refusing(name: str) -> Iterator[None]:
+    """Whatever is wrong with a file becomes one message that starts with its name."""
     try:
-        rows = pd.read_parquet(path)
-    except (pyarrow.ArrowException, OSError) as error:
+        yield
+    except DataError as error:
+        raise DataError(f"Cannot read {name}: {error}") from None
+    except UnicodeError as error:
         raise DataError(
-            f"{path.name} is not a whole Parquet file, and Parquet is the only format read so far. "
-            "Save the table with pandas' to_parquet, with columns named text and rating."
-        ) from error
-    # pandas restores a saved index, and a column such as `product` may have been one.
-    named = [name for name in rows.index.names if name and name not in rows]
-    return review_table(rows.reset_index(level=named) if named else rows, path.name)
-
-
-def checksum(source: str | Path) -> str:
-    """What changes when the source's content does."""
-    data_set = DATA_SETS.get(str(source))
-    return data_set.download.sha256 if data_set else sha256(file_of(source))
-
-
-def file_of(source: str | Path) -> Path:
-    path = Path(source).expanduser()
-    if not path.is_file():
+            f"Cannot read {name}: it is cut off, or its encoding is not"
+            f" {getattr(error, 'encoding', 'the one given')} throughout. Give --encoding, such as"
+            " cp1252."
+        ) from None
+    except (EOFError, BadGzipFile, zipfile.BadZipFile, zlib.error):
         raise DataError(
-            f"{source} is neither a file nor a data set's name. "
-            f"Give a Parquet file, or one of: {', '.join(DATA_SETS)}."
-        )
-    return path
+            f"Cannot read {name}: the archive is cut off or damaged. Get it again."
+        ) from None
+    except NotImplementedError:
+        raise DataError(
+            f"Cannot read {name}: its kind of compression is unknown. Unpack it first."
+        ) from None
+    except OSError as error:
+        raise DataError(f"Cannot read {name}: {error.strerror or error}.") from None
+
+
+def checksum(path: Path) -> str:
+    """What changes when the content of the file or folder does."""
+    with refusing(path.name):
+        digests = [sha256(each) for each in paths(path)]
+    return digests[0] if path.is_file() else hashlib.sha256("".join(digests).encode()).hexdigest()

@@ -1,11 +1,16 @@
-"""The review table: its columns, their types, and the rows that are kept."""
+"""The review table: its columns, their types, and the account of how it was read."""
 
-from dataclasses import dataclass
+import json
+from collections import Counter
+from dataclasses import dataclass, fields
+from pathlib import Path
 
-import numpy as np
 import pandas as pd
 
-from reviewkit.data.errors import DataError
+from reviewkit.data.dates import dates
+from reviewkit.data.options import Options
+from reviewkit.data.ratings import NUMBER
+from reviewkit.data.votes import votes
 
 COLUMNS = [
     "text",
@@ -20,11 +25,11 @@ COLUMNS = [
 ]
 
 # Amazon fills in "Five Stars" when a writer gives no title. That is the answer, not a clue.
-NUMBER = r"(?:zero|one|two|three|four|five|six|seven|eight|nine|ten|\d+(?:[.,]\d)?)"
+OUT_OF = r"\s*(?:/|out of)\s*(?:five|ten|5|10)(?:\s*stars?)?"
 TRIM = r"[\s.!*()-]*"
-STATES_THE_RATING = (
-    rf"{TRIM}{NUMBER}(?:[\s-]*stars?|\s*(?:/|out of)\s*(?:five|ten|5|10)(?:\s*stars?)?){TRIM}"
-)
+STATES_THE_RATING = rf"{TRIM}{NUMBER}(?:[\s-]*stars?|{OUT_OF}){TRIM}"
+# Scrapers catch Amazon's stars at the head of the title.
+LEADING_STARS = r"^\d[.,]\d out of 5 stars\s+"
 
 
 @dataclass(frozen=True)
@@ -36,71 +41,54 @@ class Reading:
     rows_read: int
     dropped: dict[str, int]
     blanked: dict[str, int]
+    columns: dict[str, str]
+    files: list[str]
+
+    def save(self, folder: Path) -> None:
+        """So that a run's notebooks need not each read a large file, or fetch a URL, again."""
+        folder.mkdir(parents=True, exist_ok=True)
+        facts = {f.name: getattr(self, f.name) for f in fields(self) if f.name != "reviews"}
+        (folder / "reading.json").write_text(json.dumps(facts))
+        self.reviews.to_parquet(folder / "reviews.parquet")
+
+    @classmethod
+    def load(cls, folder: Path) -> "Reading":
+        facts = json.loads((folder / "reading.json").read_text())
+        return cls(reviews=pd.read_parquet(folder / "reviews.parquet"), **facts)
 
 
-def review_table(rows: pd.DataFrame, name: str) -> Reading:
-    """Keep the known columns, and the rows with a text and a rating. Count the rest by reason."""
-    names = {"_".join(str(column).lower().split()): column for column in rows}
-    rows = rows.rename(columns={names[c]: c for c in COLUMNS if c in names and c not in rows})
-    if missing := [column for column in ("text", "rating") if column not in rows]:
-        raise DataError(
-            f"{name} has no column named {' or '.join(missing)}. "
-            f"Its columns are: {', '.join(map(str, rows.columns))}. Rename them."
+def typed(
+    rows: pd.DataFrame, columns: dict[str, str], options: Options, unit: str
+) -> tuple[pd.DataFrame, Counter[str]]:
+    """One file's rows with numbers and dates for strings, and a count of the values blanked."""
+    table, blanked = rows[[*columns]].reset_index(drop=True), Counter[str]()
+    if "title" in table:
+        titles = table["title"].str.replace(LEADING_STARS, "", regex=True)
+        telling = titles.str.fullmatch(STATES_THE_RATING, case=False)
+        table["title"] = titles.mask(telling)
+        blanked["titles that only state a rating"] = int(telling.sum())
+    if "date" in table:
+        times, counts = dates(rows["date"], options.date_order, unit)
+        table["date"] = times.values
+        blanked.update(counts)
+    if "helpful_votes" in table:
+        numbers, counts = votes(table, columns["helpful_votes"] == "helpful_votes")
+        table[["helpful_votes", "total_votes"]] = (
+            numbers if options.total_votes != "none" else numbers.assign(total_votes=pd.NA)
         )
-    table = pd.DataFrame(
-        {column: typed(rows[column].reset_index(drop=True)) for column in COLUMNS if column in rows}
-    )
-    no_text = table["text"].isna()
-    no_rating = table["rating"].isna() & ~no_text
-    table = table[~no_text & ~no_rating].reset_index(drop=True)
-    if (table["rating"] % 1 == 0).all():
-        table["rating"] = table["rating"].astype(int)
-    blanked = blank_titles(table) | blank_votes(table)
-    dropped = {"no text": int(no_text.sum()), "no rating": int(no_rating.sum())}
-    empty = [column for column in table.columns[2:] if table[column].isna().all()]
-    return Reading(name, table.drop(columns=empty), len(rows), nonzero(dropped), nonzero(blanked))
+        blanked.update(counts)
+    if "release_year" in table:
+        years = table["release_year"].where(table["release_year"].str.fullmatch(r"\d{1,4}(\.0)?"))
+        blanked["years that are not a year"] = int(table["release_year"].count() - years.count())
+        table["release_year"] = pd.to_numeric(years).astype("Int64")
+    return table, blanked
 
 
-def typed(column: pd.Series) -> pd.Series:
-    """The column as text, numbers or dates. A blank is missing; any other misfit is refused."""
-    text = column.astype("str")
-    text = text.mask(text.str.strip() == "")
-    if column.name in ("text", "title", "product", "split"):
-        return text
-    if column.name == "date":
-        values = pd.to_datetime(text, format="ISO8601", errors="coerce", utc=True)
-        values, wanted = values.dt.tz_localize(None), "a date such as 2024-12-31"
-    else:
-        values, wanted = pd.to_numeric(text, errors="coerce").astype(float), "a number"
-        values = values.where(np.isfinite(values))
-        if column.name != "rating":
-            values, wanted = values.where(values % 1 == 0).astype("Int64"), "a whole number"
-    misfits = text[text.notna() & values.isna()]
-    if len(misfits):
-        raise DataError(
-            f"Row {misfits.index[0] + 1} has {misfits.iloc[0][:40]!r} as its {column.name}, "
-            f"which is not {wanted}. Mend or empty such cells: there are {len(misfits):,}."
-        )
-    return values
-
-
-def blank_titles(table: pd.DataFrame) -> dict[str, int]:
-    if "title" not in table:
-        return {}
-    telling = table["title"].str.fullmatch(STATES_THE_RATING, case=False)
-    table["title"] = table["title"].mask(telling)
-    return {"titles that only state a rating": int(telling.sum())}
-
-
-def blank_votes(table: pd.DataFrame) -> dict[str, int]:
-    columns = [column for column in ("helpful_votes", "total_votes") if column in table]
-    impossible = (table[columns] < 0).any(axis=1)
-    if len(columns) == 2:
-        impossible |= (table["helpful_votes"] > table["total_votes"]).fillna(False)
-    for column in columns:
-        table[column] = table[column].mask(impossible)
-    return {"votes that are negative, or more helpful than cast": int(impossible.sum())}
-
-
-def nonzero(counts: dict[str, int]) -> dict[str, int]:
-    return {reason: count for reason, count in counts.items() if count}
+def joined(tables: list[pd.DataFrame]) -> pd.DataFrame:
+    """The known columns in their order, without the optional ones that are empty."""
+    table = pd.concat(tables).sort_index().reset_index(drop=True)
+    table = table[
+        [c for c in COLUMNS if c in COLUMNS[:2] or (c in table and table[c].notna().any())]
+    ]
+    whole = (table["rating"] % 1 == 0).all()
+    return table.astype({"rating": int}) if whole else table

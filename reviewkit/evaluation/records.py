@@ -39,7 +39,7 @@ PARTS = [field.name for field in fields(RatingRecord) if field.type is Predictio
 
 
 def rating_records(records: Path) -> dict[str, RatingRecord]:
-    """Every notebook's rating models, by name."""
+    """The rating models recorded in this folder and below it, by name."""
     found = {}
     for about, arrays in load(records, "rating"):
         parts: dict[str, dict[str, Any]] = {part: {} for part in PARTS}
@@ -71,7 +71,7 @@ def save(folder: Path, kind: str, about: dict[str, Any], arrays: dict[str, Any])
 
 
 def load(records: Path, kind: str) -> Iterator[tuple[dict[str, Any], dict[str, Any]]]:
-    for path in sorted(records.glob(f"*/{kind}.*.npz")):
+    for path in sorted(records.rglob(f"{kind}.*.npz")):
         with np.load(path) as file:
             arrays = dict(file)
         yield json.loads(arrays.pop("about").item()), arrays

@@ -20,7 +20,7 @@ from sklearn.neural_network import MLPClassifier, MLPRegressor
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from reviewkit.helpfulness.scores import STACK, WITH_STARS, rmse
+from reviewkit.helpfulness.scores import BASELINES, STACK, WITH_STARS, rmse
 from reviewkit.helpfulness.target import Target
 from reviewkit.models.helpfulness import HelpfulnessModel
 from reviewkit.models.linear import Array
@@ -99,7 +99,11 @@ class Ladder:
         return models, guesses
 
     def guesses(self, models: Mapping[str, Any]) -> dict[str, Array]:
-        return {name: self.regress(models[name], r.reads) for name, r in rungs(self.target).items()}
+        ladder = rungs(self.target)
+        return {name: self.regress(model, ladder[name].reads) for name, model in models.items()}
+
+    def baselines(self) -> dict[str, Array]:
+        return self.guesses({name: rungs(self.target)[name].regressions[0] for name in BASELINES})
 
     def bands(self, edges: list[float]) -> dict[str, Array]:
         """Each rung's classifier's band for each review. Band i starts at `edges[i - 1]`."""

@@ -8,6 +8,7 @@ from matplotlib.figure import Figure
 
 from reviewkit.evaluation.intervals import Difference
 from reviewkit.plots.labels import Labeller
+from reviewkit.plots.letters import legible
 from reviewkit.plots.theme import BLUE, GREY, ORANGE, canvas, percent, plain_numbers
 
 VERDICTS = {"better": (BLUE, "o"), "worse": (ORANGE, "s"), "no clear difference": (GREY, "D")}
@@ -36,7 +37,7 @@ def intervals(table: pd.DataFrame, title: str, baseline: str | None = None) -> F
             axes.xaxis.set_major_formatter(lambda x, _: f"{round(100 * x, 6):g}")
         elif share:
             percent(axes.xaxis)
-    panels[0].set_yticks(range(len(table)), table.index)
+    panels[0].set_yticks(range(len(table)), map(legible, table.index))
     panels[0].set_ylim(len(table) - 0.4, -0.6)
     if paired:
         keys = [panels[0].plot([], [], color=c, marker=m)[0] for c, m in VERDICTS.values()]

@@ -14,6 +14,8 @@ from matplotlib.colors import ListedColormap
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, NullFormatter
 
+from reviewkit.plots.letters import legible
+
 WIDTH = 8.5
 BLUE, ORANGE, GREEN, PINK, GREY = "#0072b2", "#d55e00", "#009e73", "#cc79a7", "#7a7a7a"
 # Viridis without its yellow end, which cannot be read on white.
@@ -56,7 +58,7 @@ def canvas(
     """A titled figure of panels, at most `across` to a row. `height` is a row's, in inches."""
     rows = math.ceil(panels / across)
     figure = Figure(figsize=(width, height * rows), layout="constrained")
-    figure.suptitle(title, x=0.01, ha="left")
+    figure.suptitle(legible(title), x=0.01, ha="left")
     axes = list(figure.subplots(rows, math.ceil(panels / rows), squeeze=False, **shared).flat)
     for spare in axes[panels:]:
         spare.remove()

@@ -9,6 +9,7 @@ from matplotlib.figure import Figure
 
 from reviewkit.evaluation.predictions import Array
 from reviewkit.models.variance_tree import Node, VarianceTree
+from reviewkit.plots.letters import legible
 from reviewkit.plots.theme import GREY, WIDTH, canvas, rating_colors
 from reviewkit.text.tree_features import question
 
@@ -31,7 +32,7 @@ def tree(
             continue
         feature = features[node.feature]
         box = {"boxstyle": "round", "ec": GREY, "fc": "#f6c9a6" if feature in marked else "#f3f3f3"}
-        text = fill(question(feature, node.threshold), 12, break_long_words=False)
+        text = fill(question(legible(feature), node.threshold), 12, break_long_words=False)
         axes.text(x, depth, text, ha="center", va="center", size=9, bbox=box)
         for child, answer in zip(node.children, ["no", "yes"], strict=True):
             end, fork = places[child][0], depth + 0.5

@@ -8,6 +8,7 @@ from matplotlib.figure import Figure
 from wordcloud import WordCloud
 
 from reviewkit.plots.labels import Labeller
+from reviewkit.plots.letters import FONT, legible
 from reviewkit.plots.theme import RATING_SHADES, canvas, rating_colors
 
 
@@ -27,7 +28,7 @@ def clouds(weights: pd.DataFrame, title: str, top: int = 45) -> Figure:
     """A cloud for each rating, of the words with the largest positive weights."""
     figure, panels = canvas(title, weights.shape[1], height=2.4)
     figure.set_layout_engine("constrained", wspace=0.07, hspace=0.06)
-    font = font_manager.findfont("DejaVu Sans")
+    font = font_manager.findfont(FONT)
     for axes, (rating, color) in zip(panels, rating_colors(weights.columns).items(), strict=True):
         axes.set_title(f"rating {rating:g}")
         axes.set_axis_off()
@@ -78,4 +79,5 @@ def word_map(places: pd.DataFrame, ratings: pd.Series, title: str) -> Figure:
 
 
 def short(word: str) -> str:
+    word = legible(word)
     return word if len(word) <= 20 else f"{word[:19]}…"

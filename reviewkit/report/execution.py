@@ -6,6 +6,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+import pooch
 from jupyter_client.kernelspec import KernelSpecManager
 from jupyter_client.manager import KernelManager
 from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
@@ -47,6 +48,7 @@ def execute(node: NotebookNode, name: str, run: Run) -> None:
             manager.transport, manager.ip = "ipc", str(Path(scratch, "k"))
         # The user's IPython profile, and its start-up scripts, stay out too.
         environment = os.environ | ONE_THREAD | run.environment() | {"IPYTHONDIR": scratch}
+        environment["MPLCONFIGDIR"] = str(pooch.os_cache("reviewkit") / "matplotlib")
         manager.start_kernel(cwd=scratch, env=environment)
         try:
             executor.preprocess(node, km=manager)

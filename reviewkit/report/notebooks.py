@@ -54,7 +54,9 @@ class Notebook:
         return node
 
 
-def notebooks() -> list[Notebook]:
-    """In order."""
+def notebooks(quick: bool = False) -> list[Notebook]:
+    """In order. A quick run has only the data and the report."""
     folder = HOME / "notebooks" / "source"
-    return [Notebook(source) for source in sorted(folder.glob("0[1-9]_*.py"))]
+    return [
+        Notebook(source) for source in sorted(folder.glob("0[19]_*.py" if quick else "0[1-9]_*.py"))
+    ]

@@ -56,6 +56,8 @@ class Renderer(IPythonRenderer):
         return f'<img src="data:image/png;base64,{png}" alt="{text}">'
 
     def link(self, text: str, url: str, title: str | None = None) -> str:
+        if url.endswith(".ipynb") and url not in self.pages:  # A quick run leaves the lessons out.
+            return text
         return super().link(text, self.pages.get(url, url), title)
 
     def block_math(self, body: str) -> str:

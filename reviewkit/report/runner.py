@@ -14,10 +14,12 @@ from pathlib import Path
 
 import nbformat
 
-from reviewkit.data.corpus import prepare
-from reviewkit.data.datasets import DEFAULT
+from reviewkit.data.corpus import corpus_of, sampled
+from reviewkit.data.datasets import DATA_SETS, DEFAULT
 from reviewkit.data.errors import DataError
-from reviewkit.data.sources import checksum
+from reviewkit.data.files import local, name_of
+from reviewkit.data.options import Options
+from reviewkit.data.sources import checksum, read_path
 from reviewkit.report.execution import execute
 from reviewkit.report.notebooks import REPORT, Notebook, notebooks
 from reviewkit.report.pages import page
@@ -26,27 +28,41 @@ from reviewkit.run import PACKAGE, Run
 AT_ONCE = 2  # More would be faster on a larger machine, but each kernel holds the data in memory.
 
 
-def build(run: Run, only: str | None = None) -> None:
+def build(run: Run, only: str | None = None, options: Options | None = None) -> None:
     """Bring the run up to date: all of it, or one notebook. The report needs all the others."""
-    everything = notebooks()
+    everything, options = notebooks(run.quick), options or Options()
     numbers = [notebook.number for notebook in everything]
     if only not in (None, *numbers):
-        raise DataError(f"There is no notebook {only}. There are: {', '.join(numbers)}.")
+        raise DataError(
+            f"There is no notebook {only} in this run. There are: {', '.join(numbers)}."
+        )
     if (run.folder / "notebooks" / "source").exists():  # Reviews must not reach tracked files.
         raise DataError("That folder holds the notebooks' sources. Give --out another one.")
+    if Path(run.source).is_dir() and Path(run.source).resolve() == run.folder.resolve():
+        raise DataError("That folder holds the reviews. Give --out another one.")
+    if run.source in DATA_SETS and options != Options():
+        raise DataError(
+            f"{run.source} is read in one fixed way. Give options only with a file of your own."
+        )
     wanted = [notebook for notebook in everything if only in (None, REPORT, notebook.number)]
-    inputs = shared_inputs(run)
-    stale = [notebook for notebook in wanted if not is_fresh(notebook, run, inputs)]
     result = shown(run.folder / wanted[-1].page)
-    if not stale:
-        print(f"Up to date: {result}")
-        return
+    with local(run.source) as path:
+        inputs = shared_inputs(run, [checksum(path), options])
+        stale = [notebook for notebook in wanted if not is_fresh(notebook, run, inputs)]
+        if not stale:
+            print(f"Up to date: {result}")
+            return
+        reading = read_path(path, name_of(run.source), sampled(options))
 
-    corpus = prepare(run.source)  # Any refusal comes now, before a file is touched.
-    print(f"{corpus.reading.name}: {len(corpus.reviews):,} reviews", flush=True)
+    count = len(
+        corpus_of(reading, run.source).reviews
+    )  # Any refusal comes before a file is touched.
+    print(f"{reading.name}: {count:,} reviews, of {reading.rows_read:,} rows", flush=True)
     started, report = time.monotonic(), everything[-1]
     for notebook in {*stale, report}:  # The report is made from the others, so it goes with them.
         clear(notebook, run)
+    reading.save(run.table)
+    del reading
     lessons = [notebook for notebook in stale if notebook != report]
     # Leaving the block stops the workers, and a kernel stops when its worker does.
     context = multiprocessing.get_context("spawn")
@@ -74,10 +90,10 @@ def follow_parent() -> None:
 def produce(notebook: Notebook, run: Run, inputs: bytes) -> str:
     """Execute a notebook and write its files. The stamp comes last, so it vouches for the rest."""
     started, expected = time.monotonic(), fingerprint(notebook, inputs)
-    node = notebook.read(commentary=run.source == DEFAULT)
+    node = notebook.read(commentary=run.source == DEFAULT and not run.quick)
     try:
         execute(node, notebook.name, run)
-        html = page(node, notebook, notebooks())
+        html = page(node, notebook, notebooks(run.quick))
     except BaseException:
         clear(notebook, run)
         raise
@@ -100,7 +116,7 @@ def fingerprint(notebook: Notebook, inputs: bytes) -> str:
     return hashlib.sha256(inputs + b"".join(map(Path.read_bytes, notebook.files))).hexdigest()
 
 
-def shared_inputs(run: Run) -> bytes:
+def shared_inputs(run: Run, data: object) -> bytes:
     """A digest of what every notebook depends on: the data, the package and the libraries."""
     files = sorted(
         path
@@ -108,8 +124,8 @@ def shared_inputs(run: Run) -> bytes:
         if path.suffix in (".py", ".txt", ".json", ".j2", ".css")
     )
     libraries = sorted({f"{d.name}=={d.version}" for d in metadata.distributions()})
-    names = [notebook.name for notebook in notebooks()]
-    facts = repr([run.source, checksum(run.source), sys.version, libraries, names]).encode()
+    names = [notebook.name for notebook in notebooks(run.quick)]
+    facts = repr([run.source, data, sys.version, libraries, names]).encode()
     return hashlib.sha256(b"\0".join([facts, *(path.read_bytes() for path in files)])).digest()
 
 

@@ -1,0 +1,56 @@
+"""Whatever a format holds, as text. Every format then goes through the same parsers."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+# In a column of numbers or dates, these say that there is none. In a text they are words.
+NOTHING = {
+    "na",
+    "n/a",
+    "#n/a",
+    "nan",
+    "nat",
+    "null",
+    "none",
+    "nil",
+    "-",
+    "--",
+    "–",
+    "—",
+    "?",
+    "\\n",
+}
+
+
+def string(value: Any) -> str | None:
+    """The value as typed, without outer spaces. None for a blank."""
+    if isinstance(value, str):
+        text = value.strip().replace("\r\n", "\n").replace("\r", "\n")
+        return (text if text.isascii() else text.encode(errors="replace").decode()) or None
+    if isinstance(value, bytes):
+        return string(value.decode(errors="replace"))
+    if isinstance(value, list | tuple | np.ndarray):
+        parts = [string(part) or "" for part in value if not isinstance(part, dict)]
+        return string(("\n" if all(isinstance(part, str) for part in value) else ", ").join(parts))
+    if pd.isna(value):
+        return None
+    return str(int(value)) if isinstance(value, float) and value.is_integer() else str(value)
+
+
+def strings(column: pd.Series) -> pd.Series:
+    return pd.Series(list(map(string, column.tolist())), column.index, dtype="str")
+
+
+def stated(column: pd.Series) -> pd.Series:
+    """The strings, with "N/A" and its kin as blanks."""
+    return column.mask(column.str.lower().isin(NOTHING))
+
+
+def parsed(column: pd.Series, parse: Callable[[str], tuple[float, float]]) -> pd.DataFrame:
+    """Two numbers from each string, which is parsed once however often it comes."""
+    codes, distinct = pd.factorize(column)
+    pairs = np.array([*map(parse, distinct), (np.nan, np.nan)], dtype=float)
+    return pd.DataFrame(pairs[codes], column.index)

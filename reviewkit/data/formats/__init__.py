@@ -1,0 +1,48 @@
+"""From a file's bytes to its rows, a batch at a time. The bytes tell the format, not the name."""
+
+import io
+from collections.abc import Iterator
+from typing import IO
+
+import chardet
+
+from reviewkit.data.errors import DataError
+from reviewkit.data.files import ZIP, File
+from reviewkit.data.formats import delimited, json_records, parquet, workbooks
+from reviewkit.data.formats.grid import Batch
+from reviewkit.data.options import Options
+
+ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
+ENCODINGS += ["utf-32-le", "utf-32-be", "cp1252", "mac-roman"]
+WINDOW = 64_000_000
+OLD_EXCEL = b"\xd0\xcf\x11\xe0"
+FORMATS = "Give CSV, TSV, JSON, Excel or Parquet, which may be gzipped or zipped."
+
+
+def batches(file: File, options: Options) -> Iterator[Batch]:
+    start = file.head(4)
+    if start in (ZIP, OLD_EXCEL):
+        return workbooks.batches(file, options)
+    if start == b"PAR1":
+        return parquet.batches(file)
+    encoding = options.encoding or detected(file)
+
+    def text() -> IO[str]:
+        return io.TextIOWrapper(file.open(), encoding)
+
+    with text() as stream:
+        opening = stream.read(4096).lstrip("\ufeff \t\n")
+    if opening.lower().startswith(("<!doctype", "<html", "<?xml", "<table", "<head")):
+        raise DataError(f"it is a web page or XML, not a table. {FORMATS}")
+    if opening.startswith("%PDF"):
+        raise DataError(f"it is a PDF, not a table. {FORMATS}")
+    if json_records.START.match(opening):
+        return json_records.batches(text)
+    return delimited.batches(text, options)
+
+
+def detected(file: File) -> str:
+    found = chardet.detect(file.head(WINDOW), max_bytes=WINDOW, include_encodings=ENCODINGS)
+    if found["encoding"] is None:
+        raise DataError(f"it is not a table, but a file of type {found['mime_type']}. {FORMATS}")
+    return found["encoding"].replace("ascii", "utf-8")

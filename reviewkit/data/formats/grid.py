@@ -1,0 +1,108 @@
+"""Rows of cells, as in a CSV file or a sheet: find the header, and deal the rest into batches."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from statistics import median
+from typing import Any
+
+import pandas as pd
+
+from reviewkit.data import limits
+from reviewkit.data.cells import string
+from reviewkit.data.errors import DataError
+from reviewkit.data.names import rank
+from reviewkit.data.options import Options
+
+HEAD = 60  # The header must be among this many rows.
+BATCH_ROWS, BATCH_CHARACTERS = 20_000, 16_000_000
+Row = Sequence[Any]
+
+
+@dataclass(frozen=True)
+class Batch:
+    """Rows, indexed by their `unit`'s number in the file, and a count of any that were left out."""
+
+    rows: pd.DataFrame
+    unit: str = "line"
+    dropped: dict[str, int] = field(default_factory=dict)
+
+
+def named_header(head: Sequence[Row], options: Options) -> int | None:
+    """The first row that names both a text and a rating."""
+    for number, row in enumerate(head):
+        cells = filled(row)
+        texts, ratings = (
+            {
+                c
+                for c in cells
+                if (c.casefold() == given.strip().casefold() if given else rank(c, role))
+            }
+            for role, given in [("text", options.text), ("rating", options.rating)]
+        )
+        given = options.text and options.rating
+        if (
+            texts
+            and ratings
+            and len(texts | ratings) > 1
+            and (given or looks_like_names(cells, head))
+        ):
+            return number
+    return None
+
+
+def header(head: Sequence[Row], options: Options) -> tuple[list[str], int]:
+    """The columns' names, and the number of rows before the data. Without names, numbers serve."""
+    if max(map(len, head), default=0) > limits.COLUMNS:
+        raise DataError(f"it has more than {limits.COLUMNS:,} columns, which is the limit.")
+    at = named_header(head, options)
+    if at is None:
+        at = next((n for n, row in enumerate(head) if is_wide(filled(row), head)), 0)
+        if not looks_like_names(filled(head[at]), head):
+            return distinct([""] * max(map(len, head))), at
+    return distinct([string(cell) or "" for cell in head[at]]), at + 1
+
+
+def looks_like_names(cells: list[str], head: Sequence[Row]) -> bool:
+    values = any(
+        re.fullmatch(r"[\d\W]+(out of \d+.*|stars?)?", c) and re.search(r"\d", c) for c in cells
+    )
+    return not values and max(map(len, cells), default=0) <= 200 and 2 * len(cells) >= usual(head)
+
+
+def is_wide(cells: list[str], head: Sequence[Row]) -> bool:
+    return len(cells) >= max(0.75 * usual(head), min(2, usual(head)))
+
+
+def usual(head: Sequence[Row]) -> float:
+    return median([count for row in head if (count := len(filled(row)))] or [0])
+
+
+def filled(row: Row) -> list[str]:
+    return [text for cell in row if (text := string(cell))]
+
+
+def distinct(names: list[str]) -> list[str]:
+    """A blank name becomes "column 3", and a second "Review" becomes "Review (2)"."""
+    seen: Counter[str] = Counter()
+    result = []
+    for number, name in enumerate(names, 1):
+        name = name or f"column {number}"
+        seen[name] += 1
+        result.append(name if seen[name] == 1 else f"{name} ({seen[name]})")
+    return result
+
+
+def in_batches(rows: Iterable[tuple[int, int, Any]]) -> Iterator[tuple[list[int], list[Any]]]:
+    """From (number, size, row) to lists of numbers and of rows that are small enough to hold."""
+    numbers, batch, held = [], [], 0
+    for number, size, row in rows:
+        numbers.append(number)
+        batch.append(row)
+        held += size
+        if len(batch) >= BATCH_ROWS or held >= BATCH_CHARACTERS:
+            yield numbers, batch
+            numbers, batch, held = [], [], 0
+    if batch:
+        yield numbers, batch

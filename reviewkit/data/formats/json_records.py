@@ -1,0 +1,206 @@
+"""JSON as it is exported: lines, an array, a wrapped list, pandas' shapes, or Python literals."""
+
+import ast
+import json
+import re
+import warnings
+from collections.abc import Callable, Iterator
+from typing import IO, Any
+
+import pandas as pd
+
+from reviewkit.data import limits
+from reviewkit.data.errors import DataError
+from reviewkit.data.formats.grid import Batch, in_batches
+from reviewkit.data.names import rank
+
+START = re.compile(r"""\{\s*(["'}]|u'|$)|\[\s*([\[\]{"]|$)""")
+GAP, LITERAL = re.compile(r"[\s,\ufeff]*"), re.compile(r"\{\s*u?'")
+DECODER = json.JSONDecoder(strict=False)
+TOO_DEEP = f"is nested deeper than the limit of {limits.JSON_DEPTH} levels"
+
+
+def batches(text: Callable[[], IO[str]]) -> Iterator[Batch]:
+    with text() as stream:
+        for lines, rows in in_batches(records(Values(stream))):
+            if len(set().union(*rows)) > limits.COLUMNS:
+                raise DataError(
+                    f"its records have more than {limits.COLUMNS:,} fields, which is the limit."
+                )
+            yield Batch(pd.DataFrame(rows, lines, dtype=object))
+
+
+def records(values: "Values") -> Iterator[tuple[int, int, dict[str, Any]]]:
+    for line, size, value, alone in values:
+        if too_deep(value):
+            raise DataError(f"line {line:,} {TOO_DEEP}.")
+        if not isinstance(value, dict):
+            raise DataError(f"line {line:,} holds a value that is not a record with named fields.")
+        found = [
+            review for each in (unwrapped(value) if alone else [value]) for review in reviews(each)
+        ]
+        for review in found:
+            yield line, size // len(found), flattened(review)
+
+
+def unwrapped(document: dict[str, Any]) -> list[dict[str, Any]]:
+    """The records of a file that is one object."""
+    parts = list(document.values())
+    if isinstance(document.get("columns"), list) and isinstance(document.get("data"), list):
+        return [
+            dict(zip(map(str, document["columns"]), row, strict=False))
+            for row in document["data"]
+            if isinstance(row, list)
+        ]
+    if any(
+        isinstance(part, str) and rank(key, "text") > 2 for key, part in document.items()
+    ) or list_of_reviews(document):
+        return [document]
+    lists = [part for part in flattened(document).values() if is_records(part)]
+    if found := [record for part in lists if is_review(part[0]) for record in part]:
+        return found
+    if len(parts) > 1 and any(
+        rank(key, "text") or rank(key, "rating") for key in document
+    ):  # A column each.
+        if all(
+            isinstance(part, list) and len(part) == len(parts[0]) and not is_records(part)
+            for part in parts
+        ):
+            return [dict(zip(document, row, strict=True)) for row in zip(*parts, strict=True)]
+        if all(isinstance(part, dict) and part.keys() == parts[0].keys() for part in parts):
+            return [{name: part[key] for name, part in document.items()} for key in parts[0]]
+    if len(parts) > 1 and all(
+        isinstance(part, dict) and part.keys() & parts[0].keys() for part in parts
+    ):
+        return parts  # Records under their ids.
+    return max(lists, key=len, default=[document])
+
+
+def is_review(record: dict[str, Any]) -> bool:
+    names = flattened(record)
+    return all(any(rank(name, role) for name in names) for role in ("text", "rating"))
+
+
+def reviews(record: dict[str, Any]) -> list[dict[str, Any]]:
+    """The record; or the reviews inside it, each with the product that it names."""
+    if (key := list_of_reviews(record)) is None:
+        return [record]
+    product = {k: v for k, v in flattened(record).items() if rank(k, "product")}
+    return [product | review for review in record[key]]
+
+
+def list_of_reviews(record: dict[str, Any]) -> str | None:
+    return next(
+        (k for k in ("reviews", "Reviews") if record.get(k) == [] or is_records(record.get(k))),
+        None,
+    )
+
+
+def is_records(value: Any) -> bool:
+    return isinstance(value, list) and bool(value) and all(isinstance(v, dict) for v in value)
+
+
+def flattened(record: dict[str, Any], prefix: str = "") -> dict[str, Any]:
+    """{"a": {"b": 1}} as {"a.b": 1}."""
+    flat = {}
+    for key, value in record.items():
+        if type(value) is dict:
+            flat.update(flattened(value, f"{prefix}{key}."))
+        else:
+            flat[f"{prefix}{key}"] = value
+    return flat
+
+
+def too_deep(value: Any, depth: int = 1) -> bool:
+    inside = value.values() if type(value) is dict else value if type(value) is list else ()
+    return depth > limits.JSON_DEPTH or any(
+        too_deep(part, depth + 1) for part in inside if type(part) in (dict, list)
+    )
+
+
+class Values:
+    """The values of a stream, or of its outer arrays, read without holding more than one."""
+
+    def __init__(self, stream: IO[str]) -> None:
+        self.stream, self.text, self.at, self.line = stream, "", 0, 1
+
+    def __iter__(self) -> Iterator[tuple[int, int, Any, bool]]:
+        """Each value's line and size, the value, and whether it is the whole file."""
+        in_array, first = False, True
+        while mark := self.next_mark():
+            if mark == "[]"[in_array]:
+                in_array, first = not in_array, False
+                self.move(self.at + 1)
+                continue
+            line, (value, end) = self.line, self.value()
+            size = end - self.at
+            self.move(end)
+            yield line, size, value, first and not self.next_mark()
+            first = False
+        if in_array:
+            raise DataError(
+                f"its JSON array is never closed, so it is cut off at line {self.line:,}. Export it"
+                " again."
+            )
+
+    def next_mark(self) -> str:
+        while True:
+            gap = GAP.match(self.text, self.at)
+            assert gap
+            self.move(gap.end())
+            if len(self.text) - self.at > 8 or not self.read_more():
+                return self.text[self.at : self.at + 1]
+
+    def value(self) -> tuple[Any, int]:
+        if LITERAL.match(self.text, self.at):
+            return self.literal()
+        while True:
+            try:
+                return DECODER.raw_decode(self.text, self.at)
+            except RecursionError:
+                raise DataError(f"line {self.line:,} {TOO_DEEP}.") from None
+            except json.JSONDecodeError as error:
+                line = self.line + self.text.count("\n", self.at, error.pos)
+                if not error.msg.startswith("Unterminated") and error.pos < len(self.text) - 8:
+                    raise DataError(
+                        f"line {line:,} is not valid JSON ({error.msg}). Mend or remove it."
+                    ) from None
+            except ValueError:
+                raise DataError(f"line {self.line:,} holds a number that is too long.") from None
+            if len(self.text) - self.at > limits.JSON_VALUE_CHARACTERS:
+                raise DataError(
+                    f"the JSON value at line {self.line:,} is longer than the limit of "
+                    f"{limits.JSON_VALUE_CHARACTERS:,} characters. Save one review a line."
+                )
+            if not self.read_more():
+                raise DataError(f"its JSON is cut off at line {line:,}. Export it again.")
+
+    def literal(self) -> tuple[Any, int]:
+        """A line that Python's `print` wrote, as in Amazon's 2014 files."""
+        longest = limits.LINE_CHARACTERS // 5
+        while (end := self.text.find("\n", self.at)) < 0:
+            if len(self.text) - self.at > longest or not self.read_more():
+                end = len(self.text)
+                break
+        if end - self.at > longest:
+            raise DataError(
+                f"line {self.line:,} is longer than the limit of {longest:,} characters."
+            )
+        try:
+            with warnings.catch_warnings(action="ignore"):  # About escapes such as "\/".
+                return ast.literal_eval(self.text[self.at : end].rstrip(", ")), end
+        except (ValueError, TypeError, SyntaxError, MemoryError, RecursionError):
+            raise DataError(
+                f"line {self.line:,} is neither JSON nor a plain Python literal. It may be cut off,"
+                " or nested too deep. Mend or remove it."
+            ) from None
+
+    def move(self, to: int) -> None:
+        self.line += self.text.count("\n", self.at, to)
+        self.at = to
+
+    def read_more(self) -> bool:
+        held = len(self.text) - self.at
+        more = self.stream.read(max(1 << 20, min(held, limits.JSON_VALUE_CHARACTERS + 1 - held)))
+        self.text, self.at = self.text[self.at :] + more, 0
+        return bool(more)

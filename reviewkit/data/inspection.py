@@ -1,0 +1,41 @@
+"""How a file was read, for a program and for a person."""
+
+from typing import Any
+
+from reviewkit.data.errors import quoted
+from reviewkit.data.table import Reading
+
+
+def facts(reading: Reading) -> dict[str, Any]:
+    counts = reading.reviews["rating"].value_counts().sort_index()
+    return {
+        "files": reading.files,
+        "rows_read": reading.rows_read,
+        "rows_kept": len(reading.reviews),
+        "dropped": reading.dropped,
+        "blanked": reading.blanked,
+        "columns": reading.columns,
+        "scale": counts.index.tolist(),
+        "ratings": {f"{rating:g}": count for rating, count in counts.items()},
+    }
+
+
+def description(reading: Reading) -> str:
+    found = facts(reading)
+    lines = [
+        f"Read {found['rows_read']:,} rows of {quoted(reading.files)}, and kept"
+        f" {found['rows_kept']:,}."
+    ]
+    sections = {
+        "Dropped": found["dropped"],
+        "Blanked, with their rows kept": found["blanked"],
+        "Columns": {role: quoted([name]) for role, name in reading.columns.items()},
+        "Ratings": dict(list(found["ratings"].items())[:30]),
+    }
+    for heading, rows in filter(lambda section: section[1], sections.items()):
+        width = max(map(len, rows))
+        lines += ["", heading]
+        lines += [
+            f"  {k:{width}}  {v:{'' if isinstance(v, str) else '>9,'}}" for k, v in rows.items()
+        ]
+    return "\n".join([*lines, "", f"The first review: {reading.reviews['text'].iloc[0][:200]!r}"])

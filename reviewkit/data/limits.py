@@ -1,0 +1,13 @@
+"""Limits on what is read. Each is far above real use, and keeps memory bounded."""
+
+REVIEW_CHARACTERS = 100_000
+LINE_CHARACTERS = 5_000_000  # A CSV row, or a Python literal's line at a fifth of this.
+COLUMNS = 2_000
+JSON_VALUE_CHARACTERS = 64_000_000
+JSON_DEPTH = 32
+EXPANSION, FREE_BYTES = 500, 50_000_000  # An archive may grow this many times, or to this size.
+IN_MEMORY_BYTES = 400_000_000  # An unpacked workbook, or a Parquet file inside an archive.
+SHEET_CELLS = 20_000_000
+
+# The study's sample of a large file.
+SAMPLE_REVIEWS, SAMPLE_CHARACTERS = 200_000, 200_000_000

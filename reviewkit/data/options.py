@@ -1,0 +1,68 @@
+"""What a user may say about a file, where reading it needs help."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from reviewkit.data.errors import DataError
+
+NUMBER = r"-?\d+(?:\.\d+)?"
+
+
+def option(meaning: str) -> Any:
+    return field(default=None, metadata={"help": meaning})
+
+
+@dataclass(frozen=True)
+class Options:
+    """Each is a keyword of `load_reviews`, an option of the command, and a variable of `make`."""
+
+    text: str | None = option("The column of review texts.")
+    rating: str | None = option("The column of ratings.")
+    title: str | None = option("The column of review titles, or none.")
+    product: str | None = option("The column that names the product, or none.")
+    date: str | None = option("The column of dates, or none.")
+    helpful_votes: str | None = option("The column of helpful votes, or none.")
+    total_votes: str | None = option("The column of all votes, or none.")
+    scale: str | tuple[float, float] | None = option("The lowest and highest rating: 1-5.")
+    labels: str | Mapping[str, float] | None = option("Ratings for words: 'Good=5,Bad=1'.")
+    date_order: str | None = option("dmy or mdy, for dates such as 01/02/2024.")
+    sheet: str | None = option("The workbook's sheet.")
+    encoding: str | None = option("The text encoding, such as cp1251.")
+    sample: str | int | None = option("The most reviews to keep (200000), or all.")
+
+    def __post_init__(self) -> None:
+        self.ends(), self.words(), self.most()  # A mistake shows before any file is read.
+        if self.date_order not in (None, "dmy", "mdy"):
+            raise DataError(f"--date-order is dmy or mdy, not {self.date_order!r}.")
+        try:
+            "".encode(self.encoding or "utf-8")
+        except LookupError:
+            raise DataError(f"--encoding {self.encoding!r} is not a text encoding.") from None
+
+    def ends(self) -> tuple[float, float] | None:
+        if self.scale is None:
+            return None
+        typed = self.scale if isinstance(self.scale, str) else "-".join(map(str, self.scale))
+        match = re.fullmatch(rf"\s*({NUMBER})\s*(?:-|–|to|,|:|\.\.)\s*({NUMBER})\s*", typed)
+        if not match or float(match[1]) >= float(match[2]):
+            raise DataError(f"--scale is the lowest and highest rating, as in 1-5, not {typed!r}.")
+        return float(match[1]), float(match[2])
+
+    def words(self) -> dict[str, float]:
+        """The rating for each label, in lower case."""
+        labels: Any = self.labels or {}
+        if isinstance(labels, str):
+            pair = rf"\s*([^=]+?)\s*=\s*({NUMBER})\s*(?:[,;]|$)"
+            if re.sub(pair, "", labels).strip():
+                raise DataError(f"--labels looks like 'Good=5,Bad=1', not {labels!r}.")
+            labels = dict(re.findall(pair, labels))
+        return {str(word).strip().casefold(): float(rating) for word, rating in labels.items()}
+
+    def most(self) -> int | None:
+        if self.sample in (None, "all"):
+            return None
+        if not re.fullmatch(r"[1-9][\d,_]*", str(self.sample)):
+            raise DataError(f"--sample is a number of reviews, or all, not {self.sample!r}.")
+        return int(re.sub("[,_]", "", str(self.sample)))
