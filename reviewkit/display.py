@@ -26,6 +26,8 @@ def say(*sentences: str, lead: str = "") -> None:
 
 def show(table: pd.DataFrame, formats: str | Mapping[str, str] | None = None) -> None:
     """Show a table in full. `formats` is a format for every number, or one for each column."""
+    if table.empty:
+        return say("There is nothing to list here.")
     specs = (
         dict.fromkeys(table, formats) if isinstance(formats, str) else FORMATS | {**(formats or {})}
     )

@@ -102,7 +102,7 @@ LAYOUTS = {
         "HotelInfo": {"HotelID": "7"},
     },
     "TripAdvisor lines": each(
-        lambda t, r: {"ratings": {"rooms": 2, "overall": r}, "text": t, "offering_id": 7}
+        lambda t, r: {"ratings": {"value": 2, "overall": r}, "text": t, "offering_id": 7}
     ),
     "Google Business": {
         "reviews": each(
@@ -129,6 +129,22 @@ LAYOUTS = {
         )
         * 2
     ),
+    "stars for the business too": each(
+        lambda t, r: {"place_id": "a", "rating": 4.5, "review_text": t, "review_rating": r}
+    ),
+    "merged with the business": (
+        each(lambda t, r: {"business_id": "a", "stars_x": 4, "stars_y": r, "text": t}) * 3
+    ),
+    "a name and a question": each(
+        lambda t, r: {
+            "Review By": f"Shopper No{r} Surname",
+            "How many came?": 6 - r,
+            "How was our hotel overall?": f"{r} - OK",
+            "Why?": t,
+        }
+    ),
+    "a survey's response": each(lambda t, r: {"Response ID": 7, "Score": r, "Response": t}),
+    "Alexa": each(lambda t, r: {"rating": r, "verified_reviews": t, "feedback": 1}),
     "Spanish names": each(lambda t, r: {"Reseña": t, "Puntuación": r}),
     **{
         f"pandas' {o}": json.loads(PLAIN.to_json(orient=o))

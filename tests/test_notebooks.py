@@ -26,8 +26,10 @@ def everything():
 
 
 def bare():
-    """Half stars, one of them given once, and no other column."""
+    """Half stars, one of them given once; texts of only stop words; and no other column."""
     rows = made_up_reviews(300, scale=[1, 1.5, 2, 2.5, 3, 3.5, 4, 4.5, 5])[["text", "rating"]]
+    words, random = ["the", "and", "it", "is", "a", "of", "to"], np.random.default_rng(0)
+    rows["text"] = [" ".join(random.choice(words, int(2 + 2 * r))) for r in rows["rating"]]
     return rows.assign(rating=[0.5, *rows["rating"][1:]])
 
 
@@ -50,14 +52,6 @@ def noise():
     return rows.assign(text=[" ".join(random.choice(words, 9)) for _ in rows.index], product="jug")
 
 
-def wordless():
-    """Texts that full cleaning leaves empty."""
-    rows = made_up_reviews(200).drop(columns="title")
-    return rows.assign(
-        text=["the " * rating + "and it!" for rating in rows["rating"]][:100] + ["it is"] * 100
-    )
-
-
 def emoji():
     rows = made_up_reviews(200)
     return rows.assign(text=["😍" * rating + "😞" * (5 - rating) for rating in rows["rating"]])
@@ -66,7 +60,7 @@ def emoji():
 @pytest.fixture(scope="module")
 def runs(tmp_path_factory):
     folders = {}
-    for sample in (everything, bare, noise, wordless, emoji):
+    for sample in (everything, bare, noise, emoji):
         folder = tmp_path_factory.mktemp(sample.__name__)
         path = folder / "my 'own' <b>$reviews.csv"
         sample().to_csv(path)

@@ -152,6 +152,13 @@ REFUSALS = {
     "a page": ("<!DOCTYPE html><html>Sign in</html>", "web page"),
     "a PDF": (b"%PDF-1.4\n\x00\x01", "application/pdf"),
     "two sheets": (workbook(May="Good", June="Bad"), "--sheet one of 'May', 'June'"),
+    "two halves": (
+        (
+            "Positive review,Negative review,Score\nThe bed was soft and wide and the staff were"
+            " kind,A bit loud,9\n"
+        ),
+        "--text one of",
+    ),
     "two ratings": ("review,food_rating,room_rating\nGood,5,1\n", "--rating one of 'food_rating'"),
     "only averages": ("product,review,rating\n" + "jug,Good,4.3\n" * 3, "--rating"),
     "no ratings left": ("review,rating\nGood,\n", "1 with no rating"),

@@ -35,6 +35,9 @@ def table(tmp_path):
         "★★★★☆",
         "⭐️⭐️⭐️⭐️",
         "FOUR",
+        "4 - Good",
+        "bubble_40",
+        "4.0E+00",
     ],
 )
 def test_a_rating(table, written):
@@ -89,9 +92,25 @@ def test_two_scales_in_one_file_are_refused(table):
     [
         *[
             (w, [1234])
-            for w in ["1,234", "1.234", "1 234", "1234.0", "1,234 people found this helpful"]
+            for w in [
+                "1,234",
+                "1.234",
+                "1 234",
+                "1234.0",
+                "1.234E+03",
+                "1,234 people found this helpful",
+            ]
         ],
-        *[(w, [3, 4]) for w in ["[3, 4]", "3/4", "3 of 4 people found this helpful", "3 out of 4"]],
+        *[
+            (w, [3, 4])
+            for w in [
+                "[3, 4]",
+                "3/4",
+                "['3', '4']",
+                "3 of 4 people found this helpful",
+                "3 out of 4",
+            ]
+        ],
         ("[3,400]", [3, 400]),
         ("One person found this helpful", [1]),
         ("1.2K", [1200]),
@@ -153,6 +172,21 @@ def test_a_title_that_only_states_the_rating_is_blanked(table, title):
     reading = table(title=[title, "Five stars for the fit", "5.0 out of 5 stars Nice"])
     assert reading.reviews["title"].fillna("").tolist() == ["", "Five stars for the fit", "Nice"]
     assert sum(reading.blanked.values()) == 1
+
+
+def test_stars_at_the_head_of_a_title_go_in_any_language(table):
+    titles = table(title=["3,0 von 5 Sternen Na ja", "5 estrellas", "Gut"]).reviews["title"]
+    assert titles.fillna("").tolist() == ["Na ja", "", "Gut"]
+
+
+def test_a_count_is_preferred_to_a_ratio_and_a_changing_date_to_the_day_of_export(table):
+    reading = table(
+        helpfulness=[1.0, 0.0],
+        total_pos_feedback_count=[2, 0],
+        timestamp="2024-08-01",
+        review_day_date=["2020-01-01", "2020-01-02"],
+    )
+    assert list(reading.columns.values())[2:] == ["review_day_date", "total_pos_feedback_count"]
 
 
 def test_a_title_that_runs_down_the_rows_names_the_product(table):

@@ -20,7 +20,7 @@ from reviewkit.evaluation.sweeps import Features, Sweep, sweep
 from reviewkit.evaluation.wording import listed
 from reviewkit.study import BASELINE, Study
 from reviewkit.text.bag_of_words import BagOfWords
-from reviewkit.text.cleaning import FULL, LIGHT, Cleaner
+from reviewkit.text.cleaning import FULL, LIGHT, Cleaner, is_word
 from reviewkit.text.lexicon import polar_counts
 from reviewkit.text.ngrams import NGrams, Phrases
 
@@ -220,9 +220,7 @@ show(pd.DataFrame({name: r.predict(probes).expected for name, r in both.items()}
 
 # %%
 phrases = Phrases(longest=2, threshold=0.1).fit(tokens.train).phrases_
-common = [
-    term for term in bigrams.features.terms if " " in term and term.replace(" ", "").isalpha()
-]
+common = [term for term in bigrams.features.terms if " " in term and is_word(term.replace(" ", ""))]
 negated = [term for term in common if term.startswith("not ")]
 say(f"At 10%, frequent phrases are {listed([t for t in common if t in phrases][:8], quoted=True)}.")
 say(f"Of {len(negated):,} bigrams that begin with “not”, {len(phrases.keys() & negated)} pass.")
@@ -258,12 +256,16 @@ variants |= {"light cleaning": LIGHT, "full cleaning": FULL}
 cleaning = {}
 for name, steps in variants.items():
     terms = study.features(Cleaner(steps), NGrams(2), limit=LIMIT)
-    cleaning[name] = logistic(tfidf(terms, 30_000), [top.best["C"]])
+    if terms.then(BagOfWords(1, min_count=2)).terms:
+        cleaning[name] = logistic(tfidf(terms, 30_000), [top.best["C"]])
+    else:
+        say(f"“{name}” leaves no term that occurs twice, and so nothing to learn from.")
 compare(cleaning, "cleaning", "What does each cleaning step gain over no cleaning?")
 
 # %%
 predictions = {name: result.predictions for name, result in cleaning.items()}
-say(experiments.compare(predictions, "full cleaning", "light cleaning"))
+if "full cleaning" in predictions:
+    say(experiments.compare(predictions, "full cleaning", "light cleaning"))
 
 # %% [markdown] tags=["default-data"]
 # No single step clearly helps, and all of them together hurt the log loss. These reviews have

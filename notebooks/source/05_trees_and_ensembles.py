@@ -94,7 +94,7 @@ for node, rows in VarianceTree().fit(X_few, y_few).route(X_few):
         gain = theirs.score(X_few[rows], y_few[rows]) * y_few[rows].var() * len(rows)
         gaps.append(abs(gain - node.gain * y_few.var() * len(y_few)))
         same.append(theirs.tree_.feature[0] == node.feature)
-assert max(gaps) < 1e-6
+assert max(gaps, default=0) < 1e-6
 say(
     f"All {len(gaps):,} gains agree. At {sum(same):,} nodes so does the feature; the rest are ties."
 )

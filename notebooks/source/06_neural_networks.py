@@ -22,7 +22,7 @@ from reviewkit.evaluation.sweeps import Features, sweep
 from reviewkit.models.feed_forward import FeedForward, forward, gradient, loss
 from reviewkit.models.softmax import one_hot
 from reviewkit.study import BASELINE, Study
-from reviewkit.text.cleaning import Cleaner, stop_words
+from reviewkit.text.cleaning import Cleaner, is_word, stop_words
 from reviewkit.text.embeddings import WordVectors, positive_pmi, similarities
 
 study = Study("06")
@@ -51,7 +51,8 @@ show_source(positive_pmi)
 
 # %%
 embedding = WordVectors(dimensions=100, window=2).fit(tokens.train)
-vectors = embedding.vectors_[embedding.vectors_.index.str.isalpha()][:3000]
+is_a_word = embedding.vectors_.index.map(is_word).to_numpy(bool)
+vectors = embedding.vectors_[is_a_word | (is_a_word.sum() < 5)][:3000]
 content = vectors.index.difference(stop_words(), sort=False)
 
 
@@ -72,6 +73,7 @@ show(pd.DataFrame({"nearest neighbours": [neighbours(vectors, word) for word in 
 
 # %%
 words = vectors.index[vectors.index.isin(content)][:300].union(probes, sort=False)
+words = words if len(words) >= 5 else vectors.index[:300]
 flatten = TSNE(perplexity=min(15, len(words) - 1), metric="cosine", init="random", random_state=0)
 places = pd.DataFrame(flatten.fit_transform(vectors.loc[words]), words)
 uses = embedding.bag_.transform(tokens.train)[:, [embedding.bag_.vocabulary_[w] for w in words]] > 0

@@ -2,9 +2,10 @@
 # # How good can a fast model be?
 #
 # To a classifier, one star and two stars are as unrelated as cats and dogs. This notebook builds
-# the model that we recommend, `reviewkit.RatingModel`, which uses the order and needs no tuning. We
-# try it, take it apart to see what each part adds, and then ask it an analyst's questions. Every
-# score here is on the validation reviews.
+# the model that we recommend, `reviewkit.RatingModel`, which asks ordered questions, needs no
+# tuning, and trains in seconds. We try it, and take it apart to see what the order, and each other
+# part, really adds. Then we ask it an analyst's questions. Every score here is on the validation
+# reviews.
 
 # %%
 from itertools import pairwise
@@ -72,8 +73,11 @@ say(validation.compare(rivals | {RECOMMENDED: stacked}, RECOMMENDED, "Linear mod
 # A *stack* has two layers. Its *members* each read the review and give a few scores. On top, a
 # small logistic regression turns those scores, and the review's length, into probabilities. The top
 # must learn from scores for reviews that the members have not seen, or it would trust them too
-# much. So `fit` holds out a fifth of its reviews at a time, and at the end refits the members on
-# all of them.
+# much. So `fit` holds out a fifth of its reviews at a time, until it has scores for all of them or
+# for 10,000. At the end it refits the members on all.
+#
+# A member gets a `Lesson`. Its `design` says which *terms*, words or phrases, each review holds.
+# `steps` is each rating's place on the scale, from 0, and `size` is the number of ratings.
 #
 # ### Start with the usual classifier
 #
@@ -184,6 +188,11 @@ table = {name: {m.name: m.measure(truth, rung) for m in scores} for name, rung i
 show(pd.DataFrame(table).T.rename_axis(f"trained on {len(some):,} reviews"))
 study.figure("parts", plots.intervals(gains, "What does each part add to those above it?"))
 
+# %% [markdown] tags=["default-data"]
+# Phrases add the most, and then the penalty from Naive Bayes. The ordered questions add nothing
+# clear by themselves, because the top layer learns which ratings are neighbours either way. We keep
+# them, since they do as well with one regression fewer.
+
 # %% [markdown]
 # ## What did we leave out?
 #
@@ -221,7 +230,8 @@ say(f"The best of them takes {gain:.1%} off the log loss." if gain > 0 else "Non
 # Each would slow the model down, so we leave them out. The parts that stay have to earn their place
 # on more than one data set. This table is *recorded* from `make benchmark`, and does not change
 # with your data. It gives the rise in validation log loss when one part is taken from the whole
-# model. A star marks a change whose 95% interval excludes zero.
+# model. A star marks a change whose 95% interval excludes zero. Phrases matter most, except on the
+# single sentences of sst5, and negation helps everywhere.
 
 # %%
 show(published.parts())
@@ -270,7 +280,8 @@ say(
 #
 # The range runs from the lowest to the highest rating whose probability passes a cut-off, which
 # `fit` sets on its held-out reviews. One cut-off could reach 90% by giving up on the rare ratings,
-# so each rating's is lowered until 87% of its own reviews are covered.
+# so a rating with at least eight of those reviews has its cut-off lowered until 87% of them are
+# covered.
 
 # %%
 covered = metrics.coverage(truth, stacked)
@@ -351,13 +362,19 @@ handled = {
 handled = pd.DataFrame(handled).T.rename_axis("least confidence")
 show(handled, {"commonest answer": "g", "its share of the answers": ".0%"})
 
+# %% [markdown] tags=["default-data"]
+# Half the reviews can be handled at nearly nine in ten right. But look at what is answered: the
+# model is seldom that sure of anything but five stars, so the unhappy customers are left to be
+# read.
+
 # %% [markdown]
 # ## How well is "negative or not" told?
 #
 # Often the exact rating matters less than finding the unhappy customers. Call a review *negative*
 # if its rating is below the middle of the scale. Its chance of that is the sum of those ratings'
 # probabilities, and we raise an alarm when the chance passes a level. *Recall* is the share of
-# negative reviews that raise one, and *precision* is the share of alarms that are right.
+# negative reviews that raise one, and *precision* is the share of alarms that are right. Where
+# negative reviews are rare, never raising one is accurate too, so judge by those two.
 
 
 # %%

@@ -17,6 +17,7 @@ from reviewkit import plots, show_first
 from reviewkit.display import say, show
 from reviewkit.evaluation.metrics import Metric
 from reviewkit.evaluation.records import save_helpfulness
+from reviewkit.evaluation.wording import listed
 from reviewkit.helpfulness import bias, ranking
 from reviewkit.helpfulness.ladder import Ladder, stack, stack_guesses
 from reviewkit.helpfulness.scores import BASELINES, STACK, WITH_STARS, Contest, by_votes
@@ -67,10 +68,11 @@ show(examples.assign(share=votes.values / 100, weight=votes.weights), {"weight":
 # - The **forest**, **boosting** and a feed-forward **network** read 60 themes, which are the TF-IDF
 #   squeezed as in [notebook 06](06_neural_networks.ipynb), with the length and the happiness.
 # - The **stacked model** is `HelpfulnessModel`. With the terms of
-#   [notebook 07](07_stacked_model.ipynb), it scores a review for helpfulness and for tone, which it
-#   learns from the stars. On top is a smooth surface over these two scores and the length, so that
-#   length can count differently in praise and in complaint. It predicts from the text alone. A
-#   second row also reads the stars, which a shop knows when the review is posted.
+#   [notebook 07](07_stacked_model.ipynb), but no phrases longer than two, it scores a review for
+#   helpfulness and for tone, which it learns from the stars. On top is a smooth surface over these
+#   two scores and the length, so that length can count differently in praise and in complaint. It
+#   predicts from the text alone. A second row also reads the stars, which a shop knows when the
+#   review is posted.
 #
 # RMSE is the typical miss. *Pearson* asks whether prediction and truth lie on a line, and
 # *Spearman* only whether they come in the same order. A constant has neither.
@@ -94,8 +96,8 @@ show(recorded.ceilings())
 
 # %% [markdown]
 # The gap below the ceiling is not chance. It is what the model cannot see: the product, the day,
-# the review's place on the page, and whatever it misses in the text. Within a product, the first
-# reviews collect the most votes, and kinder ones.
+# the review's place on the page, and whatever it misses in the text. Here a product's first reviews
+# collect the most votes, and its newest get a lower share.
 
 # %%
 title = "Recorded on amazon-books: do early reviews get more votes?"
@@ -103,8 +105,9 @@ study.figure("recorded_age", plots.bars(recorded.books("age"), title))
 
 # %% [markdown]
 # Reading does not always help. Here is the same model on each recorded corpus with votes. Those
-# measured in votes have no totals, so their target is the count. The *worst tenth* is explained
-# below.
+# measured in votes have no totals, so their target is the count. The verdict is about RMSE, which a
+# few heavily voted reviews dominate: on amazon-phones the order is still informative, and on
+# metacritic it is not. The *worst tenth* is explained below.
 
 # %%
 show(recorded.verdicts())
@@ -115,8 +118,9 @@ show(recorded.verdicts())
 #
 # ## What can be predicted in this data?
 #
-# From here on everything is live, and scored on the validation reviews. Many exports count only the
-# helpful votes. There is then no share, so we predict the expected count, and rank by that.
+# From here on, if the data has votes, the models are fitted live and scored on the validation
+# reviews. Many exports count only the helpful votes. There is then no share, so we predict the
+# expected count, and rank by that.
 
 # %%
 target = helpfulness_target(study.reviews)
@@ -157,8 +161,14 @@ if target:
         else:
             study.figure(subject, plots.bars(table, title))
 
+# %% [markdown] tags=["default-data"]
+# Hardly: the mean is much the same, however many reviews a product has.
+
 # %% [markdown]
 # ## Does reading help?
+#
+# Each interval is wide, since a few reviews are hard for every model. The verdicts below use paired
+# differences, which are far narrower.
 
 # %%
 if target:
@@ -173,7 +183,8 @@ if target:
 # %%
 if target:
     say(contest.verdict(), lead="The stacked model, in RMSE.")
-    for rival in [*list(BASELINES)[1:], "Linear regression"]:
+    errors = contest.table().iloc[:, 0].drop([*BASELINES, STACK, WITH_STARS])
+    for rival in [*list(BASELINES)[1:], errors.map(lambda error: error.value).idxmin()]:
         say(contest.scorer.compare(contest.guesses, STACK, rival))
     say(contest.scorer.compare(contest.guesses, WITH_STARS, STACK))
 
@@ -272,8 +283,9 @@ show(recorded.order())
 # off the first page. Call a review *critical* if its rating is below the middle of the scale. We
 # take each product with ten reviews or more, one of them critical, and look at its top five.
 #
-# `reviewkit.show_first` is the guard. Its list opens with the most helpful favourable review and
-# the most helpful critical one, and goes on by helpfulness.
+# On amazon-books, ranking by predicted helpfulness left no critical review in any test novel's top
+# five. `reviewkit.show_first` is the guard. Its list opens with the most helpful favourable review
+# and the most helpful critical one, and goes on by helpfulness.
 
 # %%
 if target:
@@ -302,8 +314,9 @@ if target and "product" in study.validation and study.validation["product"].notn
 # ## What should a writer do?
 #
 # A list of weighted words mostly names products. So we test habits that a writer can choose, each
-# found by a rough pattern for English. We compare reviews of the same product, stars and length,
-# and ask how much more helpful those with the habit are.
+# found by a rough pattern for English. We compare reviews of the same product, stars, length and
+# age, and ask how much more helpful those with the habit are. Among eight tests, a narrow result
+# may be chance.
 
 # %%
 HABITS = {
@@ -312,7 +325,7 @@ HABITS = {
     "give reasons or examples": r"(?i)\b(?:because|for example|for instance|such as)\b",
     "compare with something": r"(?i)\b(?:than|compared|unlike|similar)\b",
     "advise the reader": r"(?i)\b(?:if you|you should|i (?:would )?(?:suggest|recommend))\b",
-    "say how long you used it": r"(?i)\b(?:days|weeks?|months?|years?)\b",
+    "mention a length of time": r"(?i)\b(?:days|weeks?|months?|years?)\b",
     "exclaim": "!",
 }
 
@@ -341,6 +354,8 @@ if target:
     votes = target.votes(study.known)
     rows = study.known.assign(helpfulness=votes.values, weight=votes.weights).query("weight > 0")
     stars, doublings = pd.get_dummies(rows["step"]), np.log2(rows["text"].str.len())
+    if "date" in rows:
+        stars["age"] = rows["date"].rank(pct=True).fillna(0.5)
     controls = stars.assign(length=doublings, bend=doublings**2)
     effects = {"write twice as much": effect(doublings, stars, rows)}
     for habit, pattern in HABITS.items():
@@ -352,9 +367,12 @@ if target:
 
 # %%
 if target:
-    for verdict, lead in [("better", "Do:"), ("worse", "Do not:")]:
+    for verdict, lead in [
+        ("better", "More helpful reviews tend to"),
+        ("worse", "Less helpful ones tend to"),
+    ]:
         habits = [habit for habit, change in effects.items() if change.verdict == verdict]
-        say(f"{'; '.join(habits) or 'no habit shows a clear effect this way'}.", lead=lead)
+        say(f"{listed(habits) if habits else 'have none of these habits clearly'}.", lead=lead)
 
 # %% [markdown]
 # Last, each model is refitted on train and validation, and its predictions for the test rows are

@@ -20,7 +20,7 @@ from reviewkit.evaluation.sweeps import sweep
 from reviewkit.evaluation.wording import listed, standing
 from reviewkit.helpfulness import ranking
 from reviewkit.helpfulness.ladder import Ladder, stack, stack_guesses
-from reviewkit.helpfulness.scores import STACK, Contest, by_votes
+from reviewkit.helpfulness.scores import STACK, Contest, by_votes, rmse
 from reviewkit.helpfulness.target import helpfulness_target
 from reviewkit.published import helpfulness as recorded
 from reviewkit.published import ratings as published
@@ -107,7 +107,8 @@ if target and guesses:
     contest = Contest.of(target, study.test, guesses, study.scorer)
     error, _, order = contest.scorer.estimates(contest.guesses[STACK]).values()
     say(
-        f"Predicting the {target.name} from the text misses by {error} {target.unit} in RMSE. Its",
+        f"Predicting the {target.name} from the text misses by {error} {target.unit} in RMSE, against",
+        f"{rmse(contest.scorer.truth, contest.guesses['Constant']):.2f} for a constant. Its",
         f"rank correlation with the votes is {order}.",
         contest.verdict(),
         lead="Helpfulness.",
@@ -125,14 +126,14 @@ if not study.is_english:
 #
 # Each model learned from the training reviews, and its settings were chosen on the validation
 # reviews. So was the winner, by *log loss*, which rewards a high probability on the true rating; a
-# model without probabilities cannot win. Then each was refitted on both sets. Only this report
-# scores the test reviews.
+# model without probabilities cannot win. Then each was refitted on both sets. No choice in these
+# notebooks uses the test reviews.
 #
 # - **Accuracy** is the share of reviews whose rating is predicted exactly.
 # - **Soft RMSE** is the root mean squared error of the *expected rating*: the mean of the ratings,
 #   weighted by the model's probabilities. It is in the scale's own units, and a far miss costs more
 #   than a near one. An SVM gives no probabilities, so it is scored on whole ratings, which counts
-#   against it.
+#   against it. Linear regression is scored on the number that it gives.
 # - A **95% interval** comes from drawing the test set again, with replacement, 1,000 times.
 
 # %%
@@ -168,9 +169,8 @@ if rivals:
     show(estimates.loc[board.index].join(changes.add_prefix("difference in ")))
 
 # %% [markdown] tags=["default-data"]
-# The network leads by about a point, and the three best linear models are level with each other in
-# accuracy. That is a small lead, from one training run. Everything that reads words and bigrams
-# does well, and single trees do badly.
+# The stacked model leads the network by about a point, and by more in soft RMSE. The three best
+# linear models come next, level with each other in accuracy. Single trees do badly.
 
 # %% [markdown]
 # Other scores, for other needs. *MAE* is the mean distance from the true rating. *Macro-F1* counts
@@ -199,9 +199,9 @@ if sampled := list(board.index[board["training rows"] < len(study.known)]):
 
 # %%
 title = "What does accuracy cost in training time?"
-figure = plots.accuracy_against_time(
-    estimates["accuracy"], board["training seconds"], title, BASELINE
-)
+marked = {name: f"{name} (a sample)" for name in sampled}
+points = estimates["accuracy"].rename(marked), board["training seconds"].rename(marked)
+figure = plots.accuracy_against_time(*points, title, BASELINE)
 study.figure("accuracy_against_time", figure)
 
 # %%
@@ -238,9 +238,9 @@ if middle.any():
     )
 
 # %% [markdown] tags=["default-data"]
-# The winner almost never says one star. Such reviews are rare and read much like two- and
-# three-star ones, so one of those is nearly always the likelier answer. To find unhappy customers,
-# use the expected rating, not the likeliest.
+# One and two stars are seldom found exactly. Such reviews are rare and read much like their
+# neighbours. To find unhappy customers, add up the probabilities of the low ratings, as
+# [notebook 07](07_stacked_model.ipynb) does.
 
 # %% [markdown]
 # ## Can its probabilities be trusted?
@@ -313,15 +313,16 @@ show(
 #
 # We wrote these English sentences to trip up models that count words: two plain ones, then four
 # each of negation, contrast and sarcasm. Half praise (+) and half complain (−). A model is right if
-# its expected rating is on that side of the middle of the scale. Wrong answers are in brackets, on
-# orange.
+# its expected rating is on that side of the middle of the scale, so a constant gets half. Wrong
+# answers are in brackets, on orange.
 
 # %%
-expected = pd.DataFrame({name: records[name].hard_sentences.expected for name in board.index})
+shown = dict.fromkeys([winner, *board.index[:6], BASELINE])
+expected = pd.DataFrame({name: records[name].hard_sentences.expected for name in shown})
 praise = HARD_SENTENCES["praise"]
 correct = np.sign(expected - (low + high) / 2).eq(np.where(praise, 1, -1), axis=0)
 labels = HARD_SENTENCES["text"] + np.where(praise, "  +", "  −")
-title = "What rating does each model expect for a hard sentence?"
+title = "What rating do the best models expect for a hard sentence?"
 figure = plots.right_or_wrong(expected.set_axis(labels), correct.set_axis(labels), title)
 study.figure("hard_sentences", figure)
 
@@ -333,6 +334,11 @@ say(
     f"The majority class gets {correct[BASELINE].sum()}.",
     "So few sentences can show a weakness, but cannot rank the models.",
 )
+
+# %% [markdown] tags=["default-data"]
+# The best model on real reviews does worse here than a constant. It has learned that a review's
+# first words usually give the verdict, and these sentences were written to turn on their first
+# words.
 
 # %% [markdown]
 # ## Would a careless split flatter the score?
@@ -387,8 +393,9 @@ say(
 # ## How does it do on other data, against fastText?
 #
 # This section is *recorded* from `make benchmark`, and does not change with your data. The stacked
-# model ran with one set of defaults on six public corpora, from the text alone. Its peers are
-# fastText, and scikit-learn's logistic regression on TF-IDF. Both were tuned on each corpus.
+# model ran on six public corpora, without titles. It had one set of defaults, chosen on their
+# validation reviews. Its peers are fastText, and scikit-learn's logistic regression on TF-IDF. Both
+# were tuned on each corpus.
 
 # %%
 show(published.corpora())
@@ -406,7 +413,7 @@ margins, race = published.margins(), published.table("race").set_index("system")
 ratios = race.loc[RECOMMENDED] / race.loc["fastText"]
 say(
     f"On average it gains {margins['points'].mean():.1f} points of accuracy, and its soft RMSE is",
-    f"{margins['share'].mean():.1%} lower. On the largest corpus it takes {ratios['fit_seconds']:.1f} times",
+    f"{margins['share'].mean():.1%} lower. In a race on the largest corpus, taking turns, it takes {ratios['fit_seconds']:.1f} times",
     f"as long as fastText to train, and scores {ratios['test_reviews_per_second']:.1f} times as fast.",
 )
 
@@ -419,7 +426,8 @@ show(published.reliability())
 
 # %% [markdown]
 # And here is the cost on one core: the time to train, the reviews scored each second, and the peak
-# memory.
+# memory. These are single runs on a shared machine, where a time can vary by half, so they differ
+# from the race above.
 
 # %%
 show(published.costs())
@@ -427,9 +435,10 @@ show(published.costs())
 # %% [markdown]
 # ## Can helpfulness be predicted?
 #
-# [Notebook 08](08_helpfulness.ipynb) explains these models. The first three need no reading, and
-# the last reads the stars as well as the text. Pearson and Spearman are correlations with the
-# truth, from −1 to 1; Spearman looks only at the order.
+# [Notebook 08](08_helpfulness.ipynb) explains the models. “Constant”, “Length” and “Stars” need no
+# reading, and “Stacked model + stars” reads the stars as well as the text. A verdict uses paired
+# differences, which are far narrower than the intervals. Pearson and Spearman are correlations with
+# the truth, from −1 to 1; Spearman looks only at the order.
 
 # %%
 if target and guesses:
@@ -481,6 +490,13 @@ show(recorded.ceilings())
 show(recorded.verdicts().drop(columns="worst tenth"))
 
 # %% [markdown]
+# On amazon-books, ranking by predicted helpfulness alone buried the critical reviews.
+# `reviewkit.show_first` always keeps the most helpful one.
+
+# %%
+show(recorded.criticism())
+
+# %% [markdown]
 # ## Limits
 #
 # - **One source.** The scores hold for reviews like these. Another shop, language or period may be
@@ -489,10 +505,11 @@ show(recorded.verdicts().drop(columns="worst tenth"))
 #   training.
 # - **Many comparisons.** About one in twenty between equal models will look clear by chance.
 # - **Stars are noisy.** People who write the same words give different ratings, so no model can
-#   reach 100%. We have not measured where the ceiling is.
+#   reach 100%. [Notebook 07](07_stacked_model.ipynb) counts the plain contradictions, but we have
+#   not measured where the ceiling is.
 # - **Some writers state their rating** in the text, as in "7/10". Models use that, and would score
 #   lower without it.
-# - **Words are counted, not read.** No model here sees word order beyond runs of three, and the
-#   lexicon and most cleaning steps are for English.
+# - **Words are counted, not read.** No model here sees word order beyond runs of three, a review's
+#   opening and the reach of a negation, and the lexicon and most cleaning steps are for English.
 # - **Votes are biased.** They depend on how many readers saw a review, as well as on how good it
 #   is.

@@ -1,5 +1,6 @@
 """Whatever a format holds, as text. Every format then goes through the same parsers."""
 
+import re
 from collections.abc import Callable
 from typing import Any
 
@@ -34,7 +35,10 @@ def string(value: Any) -> str | None:
         return string(value.decode(errors="replace"))
     if isinstance(value, list | tuple | np.ndarray):
         parts = [string(part) or "" for part in value if not isinstance(part, dict)]
-        return string(("\n" if all(isinstance(part, str) for part in value) else ", ").join(parts))
+        is_numbers = all(re.fullmatch(r"[\d,]+", part) for part in parts)
+        return string(
+            ", ".join(part.replace(",", "") for part in parts) if is_numbers else "\n".join(parts)
+        )
     if pd.isna(value):
         return None
     return str(int(value)) if isinstance(value, float) and value.is_integer() else str(value)

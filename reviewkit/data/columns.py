@@ -11,6 +11,7 @@ from reviewkit.data.names import NAMES, is_other, rank, words
 from reviewkit.data.options import Options
 
 LOOKED_AT = 2_000
+SIDES = {"positive", "negative", "pros", "cons", "liked", "disliked"}
 Values = Mapping[str, pd.Series]
 
 
@@ -31,7 +32,9 @@ def find_columns(rows: pd.DataFrame, options: Options) -> dict[str, str]:
     def optional(role: str, suits: Callable[[pd.Series], bool] = lambda _: True) -> None:
         names = [n for n, v in free().items() if rank(n, role) and len(v) and suits(v)]
         if names and role not in given:
-            found[role] = max(names, key=lambda name: rank(name, role))
+            # One value throughout is the shop's name, or the day of the export.
+            varies = {n: role.endswith("votes") or values[n].nunique() > 1 for n in names}
+            found[role] = max(names, key=lambda name: (varies[name], rank(name, role)))
 
     optional("product")
     if "text" not in found:
@@ -63,16 +66,23 @@ def named(name: str, role: str, rows: pd.DataFrame) -> str:
 
 def text_column(values: Values, rows: pd.DataFrame) -> str:
     worded = {name: column for name, column in values.items() if is_words(column)}
-    names = best([name for name in worded if rank(name, "text")], "text")
-    if "text" in names:
+    prose = [name for name, column in worded.items() if is_prose(column)]
+    names = best([name for name in worded if rank(name, "text") > 2 * (name not in prose)], "text")
+    if "text" in worded:  # The review table's own name.
         return "text"
     blank = [name for name, column in values.items() if column.empty and rank(name, "text") > 2]
     if blank and not names:
         return blank[0]  # Later rows may have texts. If none has, they are counted as such.
-    names = names or [n for n, v in worded.items() if not is_other(n, "text") and is_prose(v)]
+    names = names or [name for name in prose if not is_other(name, "text")]
+    # Where nothing else could be the review, a "Response" is a survey's answer and not a reply.
+    names = names or [name for name in prose if words(name) in [("response",), ("answer",)]]
     names.sort(key=lambda name: -length(worded[name]))
-    # A far shorter column is a heading or a verdict.
-    rivals = [name for name in names if 3 * length(worded[name]) > length(worded[names[0]])]
+    # A far shorter column is a heading or a verdict, unless it is one side of the review.
+    rivals = [
+        name
+        for name in names
+        if length(worded[name]) > min(40, length(worded[names[0]]) / 3) or SIDES & set(words(name))
+    ]
     return only(rivals, values, "text", "the reviews", rows)
 
 
@@ -87,9 +97,11 @@ def rating_column(
     if labelled := [n for n, v in values.items() if v.str.casefold().isin(labels).mean() >= 0.5]:
         return only(best(labelled, "rating"), values, "rating", "the ratings", rows)
     own = [name for name, column in readable.items() if not is_average(column, product)]
-    names = best([name for name in own if rank(name, "rating")], "rating")
-    if "rating" in names:
+    if "rating" in own and "text" in rows:  # The review table's own names.
         return "rating"
+    names = [name for name in own if rank(name, "rating")]
+    changing = [n for n in names if not is_fixed(readable[n], product)]
+    names = best(changing if any(rank(n, "rating") >= 2 for n in changing) else names, "rating")
     # Words under a rating's name are refused later, with the option that maps them.
     wordy = [n for n in values if n not in readable and rank(n, "rating") > 2]
     if not names or any(
@@ -116,9 +128,9 @@ def only(names: list[str], values: Values, role: str, what: str, rows: pd.DataFr
 
 
 def best(names: list[str], role: str) -> list[str]:
-    """Those with the highest rank. Our own name for the role is always among them."""
+    """Those with the highest rank."""
     top = max((rank(name, role) for name in names), default=0)
-    return [name for name in names if rank(name, role) == top or name == role]
+    return [name for name in names if rank(name, role) == top]
 
 
 def sort_out_titles(found: dict[str, str], values: Values) -> None:
@@ -131,6 +143,9 @@ def sort_out_titles(found: dict[str, str], values: Values) -> None:
             if found.get("title") == name:
                 del found["title"]
                 found.update(zip(["title"], others, strict=False))
+    title, product = (values.get(found.get(role, "")) for role in ("title", "product"))
+    if title is not None and title.nunique() > 1 and is_fixed(title, product):
+        del found["title"]
     if "title" in found and found["text"] != "text":
         text, title = values[found["text"]], values[found["title"]]
         if (
@@ -147,8 +162,10 @@ def is_words(column: pd.Series) -> bool:
 
 def is_prose(column: pd.Series) -> bool:
     spaced = column.str.contains(r"\S+\s+\S+\s+\S|[^\x00-\x7f]{6}").mean()
+    names = (column.str.istitle() & (column.str.len() < 40)).mean()
     return (
         spaced >= 0.4
+        and names < 0.7
         and column.nunique() >= min(50, 0.3 * len(column))
         and not dates.are_dates(column)
     )
@@ -160,10 +177,15 @@ def length(column: pd.Series) -> float:
 
 def is_average(numbers: pd.Series, product: pd.Series | None) -> bool:
     """Figures such as 4.3 that never change within a product."""
-    if product is None or ratings.on_steps(numbers).mean() > 0.8:
+    return ratings.on_steps(numbers).mean() <= 0.8 and is_fixed(numbers, product, 3)
+
+
+def is_fixed(column: pd.Series, product: pd.Series | None, reviews: int = 8) -> bool:
+    """Whether no product has two values, although one has so many reviews."""
+    if product is None:
         return False
-    groups = numbers.groupby(product)
-    return bool(groups.nunique().max() == 1 and groups.size().max() >= 3)
+    groups = column.groupby(product)
+    return bool(groups.nunique().max() == 1 and groups.size().max() >= reviews)
 
 
 def looks_like_ratings(readable: pd.Series, everything: pd.Series) -> bool:

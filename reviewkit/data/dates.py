@@ -54,7 +54,9 @@ def dates(column: pd.Series, order: str | None, unit: str) -> tuple[pd.Series, d
 
 def is_day_first(column: pd.Series, unit: str) -> bool:
     """A day above 12 tells. Failing that, dots mean day first, and anything else is ambiguous."""
-    parts = column.str.extract(IN_FIGURES).set_axis(["a", "mark", "b"], axis=1)
+    parts = (
+        column.str.removeprefix("on ").str.extract(IN_FIGURES).set_axis(["a", "mark", "b"], axis=1)
+    )
     first, second = (pd.to_numeric(parts[name]) for name in "ab")
     days, months = (first > 12) & (second <= 12), (second > 12) & (first <= 12)
     unclear = (first <= 12) & (second <= 12) & (first != second)
@@ -72,6 +74,7 @@ def is_day_first(column: pd.Series, unit: str) -> bool:
 def parse(column: pd.Series, day_first: bool) -> pd.Series:
     codes, distinct = pd.factorize(column)
     texts = pd.Series(distinct, dtype="str").str[:120]
+    texts = texts.str.replace(r"^on |\s*\([A-Z]+\)$", "", regex=True)
     numbers = pd.to_numeric(texts.where(texts.str.fullmatch(r"\d{5,19}(\.\d+)?")), errors="coerce")
     # Excel's days, or else seconds since 1970, or thousandths of them, and so on.
     seconds = ((numbers - 25_569) * 86_400).where(numbers < 80_000).round()
@@ -95,7 +98,7 @@ def in_utc(values: pd.Series, **how: object) -> pd.Series:
 
 def plain(text: str) -> str | None:
     """ "Reviewed in Spain on 3 de marzo de 2021" as "3 Mar 2021"."""
-    if re.match(r"\d{4}[./-]\d{1,2}[./-]\d", text):
+    if re.match(r"\d{4}[./-]\d{1,2}\b", text):
         return text
     for pattern in WORDED:
         if match := pattern.search(text.lower()):

@@ -10,12 +10,13 @@ import pandas as pd
 from reviewkit.data.cells import parsed
 
 NAMES = ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"]
-NUMBER = rf"(?:[-+]?\d{{1,6}}(?:[.,]\d{{1,17}})?|{'|'.join(NAMES)})"
+NUMBER = rf"(?:[-+]?\d{{1,6}}(?:[.,]\d{{1,17}})?(?:e[-+]0\d)?|{'|'.join(NAMES)})"
 STARS = "stars?|bubbles?|points?|estrell?as?|étoiles?|sterne?n?|stelle"
 UNIT = rf"(?:[\s_-]*(?:{STARS}|[★⭐*%]))?"
+OUT_OF = r"\s*(?:/|out of|of|de|von|sur|su)\s*"
 RATING = re.compile(
-    rf"(?:rated|rating:?|[★⭐])?\s*({NUMBER})(½)?{UNIT}(?:\s*(?:/|out"
-    rf" of|of|de|von|sur|su)\s*({NUMBER}){UNIT})?(?: rating)?\.?"
+    rf"(?:rated|rating:?|[★⭐])?\s*({NUMBER})(½)?{UNIT}(?:{OUT_OF}({NUMBER}){UNIT})?"
+    r"(?: rating|\s+[-–=(]\s*[^\W\d]\D*)?\.?"  # "3 - OK"
 )
 TOPS = (5, 10, 20, 100)
 
@@ -32,6 +33,8 @@ def parse(text: str, labels: Mapping[str, float]) -> tuple[float, float]:
     text = text[:60].replace("\ufe0f", "").replace("−", "-").lstrip("'")
     if re.fullmatch(r"(?:[★⭐*] ?)*½?☆*", text) and text:
         return len(re.findall("[★⭐*]", text)) + 0.5 * ("½" in text), np.nan
+    if match := re.fullmatch(r"(?:[\w ]* )?bubble_(\d[05])", text):  # TripAdvisor's own spelling.
+        return int(match[1]) / 10, 5
     if match := RATING.fullmatch(text):
         return number(match[1]) + 0.5 * bool(match[2]), number(match[3]) if match[3] else np.nan
     return np.nan, np.nan

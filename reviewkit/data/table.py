@@ -9,7 +9,7 @@ import pandas as pd
 
 from reviewkit.data.dates import dates
 from reviewkit.data.options import Options
-from reviewkit.data.ratings import NUMBER
+from reviewkit.data.ratings import NUMBER, OUT_OF, STARS
 from reviewkit.data.votes import votes
 
 COLUMNS = [
@@ -25,11 +25,11 @@ COLUMNS = [
 ]
 
 # Amazon fills in "Five Stars" when a writer gives no title. That is the answer, not a clue.
-OUT_OF = r"\s*(?:/|out of)\s*(?:five|ten|5|10)(?:\s*stars?)?"
+TOP = rf"{OUT_OF}(?:five|ten|5|10)(?:\s*(?:{STARS}))?"
 TRIM = r"[\s.!*()-]*"
-STATES_THE_RATING = rf"{TRIM}{NUMBER}(?:[\s-]*stars?|{OUT_OF}){TRIM}"
+STATES_THE_RATING = rf"{TRIM}{NUMBER}(?:[\s-]*(?:{STARS})|{TOP}){TRIM}"
 # Scrapers catch Amazon's stars at the head of the title.
-LEADING_STARS = r"^\d[.,]\d out of 5 stars\s+"
+LEADING_STARS = rf"(?i)^\d[.,]\d{OUT_OF}5 (?:{STARS})\s+"
 
 
 @dataclass(frozen=True)

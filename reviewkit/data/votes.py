@@ -7,7 +7,7 @@ import pandas as pd
 
 from reviewkit.data.cells import parsed, stated
 
-COUNT = r"-?(?:\d{1,3}(?:[,.'\s]\d{3})+|\d{1,12})"
+COUNT = r"-?(?:\d{1,3}(?:[,.\s]\d{3})+|\d{1,12})"
 PAIR = re.compile(
     rf"[\[(]\s*(-?\d+)\s*[,;\s]\s*(-?\d+)\s*[\])]|(\d+), (\d+)|({COUNT})\s*(?:/|of|out"
     rf" of)\s*({COUNT})(?: \D*)?"
@@ -53,7 +53,12 @@ def votes(table: pd.DataFrame, own_name: bool) -> tuple[pd.DataFrame, dict[str, 
 
 def parse(text: str) -> tuple[float, float]:
     """The count, and the total if it is given too."""
-    text = re.sub(r"^(one|a) (?=person)", "1 ", text[:80].lower())
+    text = re.sub(
+        r"^(?:a )?(?:one|a|eine|una|une) (?=person)",
+        "1 ",
+        text[:80].lower().replace("'", "").replace('"', ""),
+    )
+    text = re.sub(r"^\d\.\d+e\+0\d$", lambda m: f"{float(m[0]):.12g}", text.removeprefix("a "))
     if match := PAIR.fullmatch(text):
         helpful, total = filter(None, match.groups())
         return count(helpful), count(total)

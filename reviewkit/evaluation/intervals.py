@@ -84,7 +84,8 @@ class Scorer:
 
     def differences(self, predictions: Any, baseline: Any) -> dict[str, Difference]:
         """Each metric's score minus the baseline's, by name."""
-        return self.summarise(self.draws(predictions) - self.draws(baseline), Difference)
+        # Rounded, so that two equal models do not differ "clearly" in the ninth decimal.
+        return self.summarise((self.draws(predictions) - self.draws(baseline)).round(7), Difference)
 
     def table(self, models: Mapping[str, Any]) -> pd.DataFrame:
         """A row of estimates for each model."""

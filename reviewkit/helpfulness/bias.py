@@ -30,11 +30,8 @@ def by_crowd(target: Target, rows: pd.DataFrame) -> pd.DataFrame | None:
     sizes = rows["product"].map(rows["product"].value_counts()).dropna().astype(int)
     quarters = sizes.groupby(np.ceil(4 * sizes.rank(pct=True)))
     table = votes_by(target, rows, quarters.transform("max"))
-    return (
-        None
-        if table is None
-        else table.rename("≤ {:,.0f}".format).rename_axis("reviews of the product")
-    )
+    names = {int(q.max()): f"{q.min():,}–{q.max():,}" for _, q in quarters}
+    return None if table is None else table.rename(names).rename_axis("reviews of the product")
 
 
 def votes_by(target: Target, rows: pd.DataFrame, groups: pd.Series) -> pd.DataFrame | None:

@@ -73,7 +73,7 @@ def shares(counts: pd.Series, title: str) -> Figure:
     """A bar for each whole percentage, with the simple fractions named."""
     figure, [axes] = canvas(title, height=3)
     axes.bar(counts.index, counts, width=0.9)
-    for share, name in {0: "0", 33: "1/3", 50: "1/2", 67: "2/3", 75: "3/4", 100: "1"}.items():
+    for share, name in {0: "none", 33: "1/3", 50: "1/2", 67: "2/3", 75: "3/4", 100: "all"}.items():
         axes.text(share, counts.get(share, 0), name, ha="center", va="bottom")
     axes.set(xlabel="helpful share, in %", ylabel="voted reviews")
     axes.margins(y=0.1)

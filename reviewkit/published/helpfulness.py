@@ -41,12 +41,17 @@ def verdicts() -> pd.DataFrame:
 def order() -> pd.DataFrame:
     rows = books("order")
     lead = estimates(rows, ranking.ORDER, Difference, column="lead")
-    return estimates(rows, ranking.ORDER).to_frame(ranking.ORDER.name).assign(lead=lead)
+    return (
+        estimates(rows, ranking.ORDER)
+        .to_frame(ranking.ORDER.name)
+        .assign(lead=lead, products=rows["products"])
+    )
 
 
 def criticism() -> pd.DataFrame:
     rows = books("criticism")
-    return pd.DataFrame({m.name: estimates(rows, m) for m in (ranking.CRITICAL, ranking.SILENCED)})
+    shares = {m.name: estimates(rows, m) for m in (ranking.CRITICAL, ranking.SILENCED)}
+    return pd.DataFrame(shares).assign(products=rows["products"])
 
 
 def scored(rows: pd.DataFrame) -> pd.DataFrame:

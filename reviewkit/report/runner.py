@@ -121,7 +121,7 @@ def shared_inputs(run: Run, data: object) -> bytes:
     files = sorted(
         path
         for path in PACKAGE.rglob("*")
-        if path.suffix in (".py", ".txt", ".json", ".j2", ".css")
+        if path.suffix in (".py", ".txt", ".json", ".toml", ".j2", ".css")
     )
     libraries = sorted({f"{d.name}=={d.version}" for d in metadata.distributions()})
     names = [notebook.name for notebook in notebooks(run.quick)]

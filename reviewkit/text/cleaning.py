@@ -119,6 +119,11 @@ def stop_words() -> list[str]:
     return [word for line in lines for word in TOKEN.findall(lower(line.partition("#")[0]))]
 
 
+def is_word(term: str) -> bool:
+    """Letters only. `str.isalpha` would refuse Hindi, whose vowel signs are marks."""
+    return bool(regex.fullmatch(r"\p{L}[\p{L}\p{M}]*", term))
+
+
 def lower(text: str) -> str:
     return text.lower().replace("’", "'").replace("´", "'")
 

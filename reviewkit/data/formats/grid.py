@@ -41,7 +41,10 @@ def named_header(head: Sequence[Row], options: Options) -> int | None:
             }
             for role, given in [("text", options.text), ("rating", options.rating)]
         )
-        given = options.text and options.rating
+        known = any(rank(c, "text") > 2 for c in texts) and any(
+            rank(c, "rating") > 2 for c in ratings
+        )
+        given = (options.text and options.rating) or (known and is_wide(cells, head))
         if (
             texts
             and ratings
