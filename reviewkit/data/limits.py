@@ -3,7 +3,7 @@
 REVIEW_CHARACTERS = 100_000
 LINE_CHARACTERS = 5_000_000  # A CSV row, or a Python literal's line at a fifth of this.
 COLUMNS = 2_000
-JSON_VALUE_CHARACTERS = 64_000_000
+JSON_VALUE_CHARACTERS, JSON_VALUE_BRACKETS = 64_000_000, 2_000_000
 JSON_DEPTH = 32
 EXPANSION, FREE_BYTES = 500, 50_000_000  # An archive may grow this many times, or to this size.
 IN_MEMORY_BYTES = 400_000_000  # An unpacked workbook, or a Parquet file inside an archive.

@@ -79,7 +79,7 @@ def batches(text: Text, options: Options) -> Iterator[Batch]:
         with text() as stream:
             lines, before = Lines(stream), 0
             for number, row in records(lines, dialect, start):
-                yield number, lines.size - before + 8 * width, row
+                yield number, lines.size - before + 8 * (width + len(row)), row
                 before = lines.size
 
     for numbers, batch in in_batches(rows()):
@@ -105,7 +105,11 @@ def find_separator(text: Text, options: Options) -> str:
 def first_rows(text: Text, separator: str) -> list[tuple[int, list[str]]]:
     rows: list[tuple[int, list[str]]] = []
     with text() as stream, suppress(csv.Error):
-        rows.extend(islice(records(Lines(stream), {"delimiter": separator}, 1), HEAD))
+        lines = Lines(stream)
+        for number, row in islice(records(lines, {"delimiter": separator}, 1), HEAD):
+            rows.append((number, row[: limits.COLUMNS + 1]))
+            if lines.size > limits.LINE_CHARACTERS:
+                break
     return rows
 
 

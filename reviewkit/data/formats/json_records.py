@@ -173,7 +173,12 @@ class Values:
                     f"{limits.JSON_VALUE_CHARACTERS:,} characters. Save one review a line."
                 )
             if not self.read_more():
-                raise DataError(f"its JSON is cut off at line {line:,}. Export it again.")
+                raise DataError(f"its JSON is cut off or broken at line {line:,}. Export it again.")
+            if self.text.count("{") + self.text.count("[") > limits.JSON_VALUE_BRACKETS:
+                raise DataError(
+                    f"the JSON value at line {self.line:,} has more than the limit of "
+                    f"{limits.JSON_VALUE_BRACKETS:,} lists and objects. Save one review a line."
+                )
 
     def literal(self) -> tuple[Any, int]:
         """A line that Python's `print` wrote, as in Amazon's 2014 files."""
