@@ -135,3 +135,5 @@ def test_the_winners_standing_names_those_it_does_not_beat():
         "In accuracy it is clearly ahead of 1 of the 3 others; "
         "it cannot be told from “c”; it is behind “b”."
     )
+    one = pd.Series({"a": "worse"}, name="accuracy")
+    assert standing(one) == "In accuracy it is clearly ahead of “a”."

@@ -20,6 +20,8 @@ def standing(verdicts: pd.Series) -> str:
     )
     count = "all" if len(beaten) == len(verdicts) else f"{len(beaten) or 'none'} of the"
     clauses = [f"it is clearly ahead of {count} {len(verdicts)} others"]
+    if len(verdicts) == 1:
+        clauses = [f"it is clearly ahead of “{name}”" for name in beaten]
     clauses += [f"it cannot be told from {listed(level, quoted=True)}"] * bool(level)
     clauses += [f"it is behind {listed(ahead, quoted=True)}"] * bool(ahead)
     return f"In {verdicts.name} {'; '.join(clauses)}."
