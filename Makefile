@@ -21,9 +21,9 @@ PY := .venv/bin/python
 INSTALLED := .venv/installed
 endif
 
-NOTEBOOKS := $(foreach source,$(notdir $(wildcard notebooks/source/[0-9]*.py)),$(firstword $(subst _, ,$(source))))
+NOTEBOOKS := $(foreach source,$(notdir $(wildcard notebooks/source/0*.py)),$(firstword $(subst _, ,$(source))))
 
-.PHONY: report $(NOTEBOOKS) inspect setup test lint benchmark publish lock clean help
+.PHONY: report $(NOTEBOOKS) inspect demo setup test test-browser lint benchmark publish lock clean help
 
 report: $(INSTALLED) ## run the stale notebooks and write the report; DATA=<file, folder, URL or data set name>
 	@$(PY) -m reviewkit report -- "$$SOURCE"
@@ -35,10 +35,17 @@ $(NOTEBOOKS): $(INSTALLED)
 inspect: $(INSTALLED) ## show how DATA is read, and what is dropped
 	@$(PY) -m reviewkit inspect -- "$$SOURCE"
 
+demo: $(INSTALLED) ## open the live demo in JupyterLab; DATA= as above
+	@$(PY) -m reviewkit demo -- "$$SOURCE"
+
 setup: $(INSTALLED) ## install into .venv, and run nothing
 
 test: $(INSTALLED) ## run the tests, and every notebook on small samples
-	$(PY) -m pytest
+	$(PY) -m pytest -n 2 --dist loadfile
+
+test-browser: $(INSTALLED) ## drive the demo in headless Chromium, which must be on the PATH
+	@$(PY) -m pip install --quiet --disable-pip-version-check -r benchmarks/requirements.lock
+	$(PY) -m pytest -m browser
 
 lint: $(INSTALLED) ## check all code with ruff, and the package with mypy
 	$(PY) -m ruff check .
@@ -53,20 +60,20 @@ publish: $(INSTALLED) ## copy the default run's notebooks and figures, and the b
 	@$(PY) -m scripts.publish benchmarks
 	@if [ -n "$$CORPORA_FOLDER" ]; then $(PY) -m scripts.publish corpora "$$CORPORA_FOLDER"; fi
 	@$(PY) -m reviewkit report
-	@$(PY) -m scripts.publish figures notebooks
+	@$(PY) -m scripts.publish figures notebooks demo
 
 lock: ## pin pyproject.toml's dependencies in the lock files (needs uv)
 	uv pip compile pyproject.toml --extra dev --universal --python-version 3.11 \
 		--no-annotate --custom-compile-command "make lock" --quiet -o requirements.lock
-	uv pip compile pyproject.toml --extra benchmark --universal --python-version 3.11 -c requirements.lock \
+	uv pip compile pyproject.toml --extra benchmark --extra browser --universal --python-version 3.11 -c requirements.lock \
 		--no-annotate --custom-compile-command "make lock" --quiet -o benchmarks/requirements.lock
 
 clean: ## remove every run; .venv and the downloads stay
 	rm -rf build
 
 help: ## list these targets
-	@awk -F ':.*## ' '/^[a-z]+:.*## / {printf "make %-9s %s\n", $$1, $$2}' Makefile
-	@echo "make NN        run one notebook: $(NOTEBOOKS)"
+	@awk -F ':.*## ' '/^[a-z]+:.*## / {printf "make %-12s %s\n", $$1, $$2}' Makefile
+	@echo "make NN           run one notebook: $(NOTEBOOKS)"
 
 .venv/installed: pyproject.toml requirements.lock
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("reviewkit needs Python 3.11 or newer. Name one: make PYTHON=python3.12")'

@@ -22,11 +22,13 @@ dependencies:
   - pooch>=1.8
   - pyarrow>=18
   - pytest>=8
+  - pytest-xdist>=3.6
   - regex>=2024.11
   - ruff>=0.8
   - scikit-learn>=1.7
   - scipy>=1.14
   - seaborn>=0.13
+  - threadpoolctl>=3.5
   - typer>=0.15
   - wordcloud>=1.9
   - pip:

@@ -14,6 +14,7 @@ from benchmarks.corpora import describe, sources
 from benchmarks.helpfulness import helpfulness
 from benchmarks.parts import parts
 from benchmarks.ratings import classics, ratings
+from benchmarks.scoring import scoring
 from benchmarks.sizes import sizes
 from benchmarks.speed import race, scaling
 from reviewkit.data.errors import DataError
@@ -29,6 +30,7 @@ def main(folder: str = "", *only: str) -> None:
         "ratings": partial(ratings, files),
         "race": partial(race, largest),
         "scaling": partial(scaling, largest),
+        "scoring": partial(scoring, largest),
         "sizes": partial(sizes, largest),
         "helpfulness": partial(helpfulness, files),
         "parts": partial(parts, files),

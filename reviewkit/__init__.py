@@ -8,9 +8,11 @@ if TYPE_CHECKING:
     from reviewkit.models.helpfulness import HelpfulnessModel
     from reviewkit.models.rating import RatingModel
     from reviewkit.models.shortlist import show_first
+    from reviewkit.scoring.file import load_model
 
-__all__ = ["HelpfulnessModel", "RatingModel", "load_reviews", "show_first"]
+__all__ = ["HelpfulnessModel", "RatingModel", "load_model", "load_reviews", "show_first"]
 HOMES = {
+    "load_model": "scoring.file",
     "HelpfulnessModel": "models.helpfulness",
     "show_first": "models.shortlist",
     "RatingModel": "models.rating",

@@ -1,7 +1,8 @@
 """The `reviewkit` command. Each subcommand imports what it needs, so that help is quick."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import fields
 from functools import wraps
 from inspect import Parameter, signature
@@ -13,11 +14,18 @@ import typer
 from reviewkit.data.errors import DataError
 from reviewkit.data.options import Options
 
-app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
+# Plain help, because importing Rich would triple the time that it takes.
+app = typer.Typer(
+    rich_markup_mode=None,
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+)
 
 Source = Annotated[
     str, typer.Argument(help="Reviews: a file, a folder, a URL or a data set's name.")
 ]
+ModelFile = Annotated[Path, typer.Argument(help="A file from `reviewkit train`.")]
 
 
 @app.callback()
@@ -25,17 +33,23 @@ def main() -> None:
     """Predict a review's star rating and helpfulness from its text."""
 
 
+@contextmanager
+def refusals() -> Iterator[None]:
+    try:
+        yield
+    except (DataError, OSError) as error:
+        typer.echo(error, err=True)
+        raise typer.Exit(2) from None
+
+
 def reads_reviews(command: Callable[..., None]) -> Callable[..., None]:
     """Give the command an option for each field of `Options`, and make a refusal one message."""
 
     @wraps(command)
     def run(**given: Any) -> None:
-        try:
+        with refusals():
             options = Options(**{field.name: given.pop(field.name) for field in fields(Options)})
             command(**given, options=options)
-        except (DataError, OSError) as error:
-            typer.echo(error, err=True)
-            raise typer.Exit(2) from None
 
     parameters = [p for p in signature(command).parameters.values() if p.name != "options"]
     for field in fields(Options):
@@ -44,7 +58,6 @@ def reads_reviews(command: Callable[..., None]) -> Callable[..., None]:
             help=field.metadata["help"],
             envvar=f"REVIEWKIT_{field.name.upper()}",  # This is how `make` hands them over.
             show_envvar=False,
-            rich_help_panel="If the file needs help",
         )
         parameters.append(
             Parameter(field.name, Parameter.KEYWORD_ONLY, default=option, annotation=str | None)
@@ -100,3 +113,98 @@ def report(
     except NotebookError as error:
         typer.echo(error, err=True)
         raise typer.Exit(1) from None
+
+
+@app.command()
+@reads_reviews
+def train(
+    file: Source = "clothing",
+    *,
+    out: Annotated[Path, typer.Option(help="The model file to write.")],
+    options: Options,
+) -> None:
+    """Fit the rating and helpfulness models, print their held-out scores, and save one file."""
+    from reviewkit.commands import evaluate, train
+    from reviewkit.data.corpus import corpus_of, sampled
+    from reviewkit.data.sources import read
+    from reviewkit.data.writing import check_target
+    from reviewkit.scoring.file import save_model
+
+    check_target(out, file)
+    corpus = corpus_of(reading := read(file, sampled(options)), file)
+    typer.echo(
+        f"Training on {reading.name}: {len(corpus.reviews):,} reviews, of {reading.rows_read:,}"
+        " rows.",
+        err=True,
+    )
+    save_model(model := train.train(corpus), out)
+    typer.echo(
+        f"{evaluate.description(model.held_out)}\n\nThose reviews were held out. The split is"
+        f" {corpus.split.method}."
+    )
+    typer.echo(f"Saved {out}, which learned from the other {model.held_out['training_reviews']:,}.")
+
+
+@app.command()
+@reads_reviews
+def evaluate(model: ModelFile, file: Source, *, options: Options) -> None:
+    """Score a saved model on rated reviews, beside the baseline."""
+    from reviewkit.commands import evaluate
+    from reviewkit.data.corpus import sampled
+    from reviewkit.data.sources import read
+    from reviewkit.scoring.file import load_model
+
+    typer.echo(evaluate.evaluate(load_model(model), read(file, sampled(options)), options))
+
+
+@app.command()
+@reads_reviews
+def predict(
+    model: ModelFile,
+    file: Annotated[
+        str, typer.Argument(help="Reviews, or plain text with one a line; - is standard input.")
+    ] = "-",
+    *,
+    out: Annotated[Path, typer.Option(help="The CSV file to write.")],
+    options: Options,
+) -> None:
+    """Write each row of a file with its scores."""
+    from reviewkit.commands import predict, progress
+    from reviewkit.data.files import local, name_of
+    from reviewkit.data.writing import check_target
+    from reviewkit.scoring.file import load_model
+
+    check_target(out, file, model)
+    if options.most():
+        raise DataError("predict scores every row, so it takes no --sample.")
+    loaded = load_model(model)
+    with local(file) as path, progress.counter() as count:
+        notes = predict.predict(loaded, path, name_of(file), out, options, count)
+    typer.echo("\n".join(notes), err=True)
+
+
+@app.command(context_settings={"ignore_unknown_options": True})  # A review may start with "-".
+def explain(model: ModelFile, text: Annotated[str, typer.Argument(help="One review.")]) -> None:
+    """Print a review's stars, range and helpfulness, and the words that pushed up and down."""
+    from reviewkit.commands import explain
+    from reviewkit.scoring.file import load_model
+
+    with refusals():
+        typer.echo(explain.explain(load_model(model), text))
+
+
+@app.command()
+@reads_reviews
+def demo(
+    file: Source = "clothing",
+    out: Annotated[
+        Path | None, typer.Option(help="The run's folder.", show_default="build/<name>")
+    ] = None,
+    *,
+    options: Options,
+) -> None:
+    """Open the live demo in JupyterLab, on this computer only."""
+    from reviewkit.demo.launch import launch
+    from reviewkit.run import Run
+
+    launch(Run.of(file, out), options)

@@ -51,6 +51,10 @@ class Run:
         return {"REVIEWKIT_RUN": json.dumps([self.source, str(self.folder), self.quick])}
 
     @property
+    def model(self) -> Path:
+        return self.folder / "model.reviewkit"
+
+    @property
     def table(self) -> Path:
         return self.records / "table"
 

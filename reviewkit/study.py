@@ -14,6 +14,7 @@ from sklearn.feature_extraction.text import TfidfTransformer
 from sklearn.linear_model import LogisticRegression
 
 from reviewkit.data.corpus import SEED, corpus_of, prepare
+from reviewkit.data.documents import documents
 from reviewkit.data.split import product_groups
 from reviewkit.data.table import Reading
 from reviewkit.evaluation.hard_sentences import HARD_SENTENCES
@@ -147,14 +148,6 @@ def word_and_bigram_tfidf() -> tuple[Any, ...]:
         BagOfWords(30_000, min_count=2),
         TfidfTransformer(sublinear_tf=True),
     )
-
-
-def documents(reviews: pd.DataFrame) -> pd.Series:
-    if "title" not in reviews:
-        return reviews["text"]
-    titles = reviews["title"].str.strip()
-    sentences = titles.where(titles.str.endswith((".", "!", "?")), titles + ".")
-    return (sentences + " ").fillna("") + reviews["text"]
 
 
 def sample(rows: pd.DataFrame, limit: int | None) -> pd.DataFrame:

@@ -9,12 +9,15 @@ import shutil
 import sys
 from pathlib import Path
 
+import nbformat
 import pandas as pd
 
 from benchmarks.corpora import PUBLIC
 from reviewkit.data.downloads import sha256
 from reviewkit.display import cell
 from reviewkit.published import helpfulness, ratings
+from reviewkit.report.execution import execute
+from reviewkit.report.notebooks import DEMO
 from reviewkit.report.runner import build
 from reviewkit.run import Run
 
@@ -28,6 +31,12 @@ def publish_default(folder: str) -> None:
     if not (run / "report.html").exists():
         sys.exit("The default run is not finished. Run make first.")
     mirror(run / folder, ROOT / folder, PATTERNS[folder])
+
+
+def publish_demo() -> None:
+    """Run the demo on the default data, all but its live panel."""
+    execute(node := DEMO.read(), DEMO.name, Run.of("clothing", ROOT / "build" / "clothing"))
+    nbformat.write(node, ROOT / "notebooks" / f"{DEMO.name}.ipynb")
 
 
 def publish_corpora(folder: str) -> None:
@@ -86,4 +95,4 @@ if __name__ == "__main__":
             publish_benchmarks()
         case folders:
             for folder in folders:
-                publish_default(folder)
+                publish_demo() if folder == "demo" else publish_default(folder)

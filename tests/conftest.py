@@ -1,5 +1,9 @@
 import pytest
 from hypothesis import settings
+from samples import made_up_reviews
+
+from reviewkit.commands.train import train
+from reviewkit.data.corpus import prepare
 
 settings.register_profile("seeded", derandomize=True, max_examples=50, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -16,3 +20,10 @@ def parquet(tmp_path):
         return path
 
     return save
+
+
+@pytest.fixture(scope="session")
+def trained(tmp_path_factory):
+    """What `reviewkit train` makes of the made-up reviews."""
+    made_up_reviews(600).to_parquet(path := tmp_path_factory.mktemp("trained") / "reviews.parquet")
+    return train(prepare(path))

@@ -4,7 +4,7 @@ import pytest
 from samples import made_up_reviews
 
 from benchmarks import __main__ as benchmark
-from benchmarks import helpfulness, isolation, parts, ratings, speed
+from benchmarks import helpfulness, isolation, parts, ratings, scoring, speed
 from benchmarks.corpora import PUBLIC
 from benchmarks.fasttext_peer import FastText
 from reviewkit.data.errors import DataError
@@ -18,14 +18,24 @@ def test_a_benchmark_of_ones_own_reviews_is_whole_and_stays_unpublished(
     parquet, tmp_path, monkeypatch, capsys
 ):
     pytest.importorskip("fasttext")
-    for module in (helpfulness, parts, ratings, speed):
+    for module in (helpfulness, parts, ratings, scoring, speed):
         monkeypatch.setattr(module, "apart", lambda job, calls, **_: [job(*c) for c in calls])
     monkeypatch.setattr(intervals, "RESAMPLES", 50)
     monkeypatch.setattr(benchmark, "OUT", out := tmp_path / "out")
+    monkeypatch.setattr(scoring, "on_dask", lambda *_: {})  # Dask has its own test.
     path = parquet(made_up_reviews(400), "corpora/amazon-phones.parquet")
     benchmark.main(str(path.parent))
 
-    for name in ["ratings", "classics", "race", "scaling", "sizes", "parts", "helpfulness"]:
+    for name in [
+        "ratings",
+        "classics",
+        "race",
+        "scaling",
+        "sizes",
+        "scoring",
+        "parts",
+        "helpfulness",
+    ]:
         assert set(pd.read_csv(out / f"{name}.csv", index_col=0)) == set(table(name))
     scores = pd.read_csv(out / "ratings.csv", index_col="system")
     ours = scores.loc["Stacked model", "accuracy"]

@@ -9,6 +9,7 @@ import pytest
 from bs4 import BeautifulSoup
 from samples import made_up_reviews
 
+from reviewkit import load_model
 from reviewkit.report.notebooks import COMMENTARY_TAG, notebooks
 
 HOSTILE = "<script>alert(1)</script> **bold** $x^2$ [a](b)"
@@ -98,6 +99,13 @@ def test_with_nothing_to_learn_the_report_recommends_nothing(runs):
 
 def test_a_tree_is_caught_learning_a_products_name(runs):
     assert "in orange: “zorbo”." in page(runs["everything"], "05_trees_and_ensembles.html").text
+
+
+def test_a_run_leaves_the_model_that_it_reports(runs):
+    for folder in runs.values():
+        reported = pd.read_csv(folder / "results.csv", index_col="model")["accuracy"]
+        saved = load_model(folder / "model.reviewkit").held_out["rating"]["model"]["accuracy"][0]
+        assert saved == pytest.approx(reported["Stacked model"], abs=1e-6)
 
 
 def test_copies_are_counted(runs):

@@ -10,14 +10,16 @@ from pathlib import Path
 
 import jupytext
 import nbformat
+import pandas as pd
 import pytest
 import yaml
 from bs4 import BeautifulSoup
 from packaging.requirements import Requirement
 from samples import made_up_reviews
 
-from reviewkit.report.notebooks import notebooks
+from reviewkit.report.notebooks import DEMO, notebooks
 from reviewkit.report.pages import page
+from reviewkit.scoring.file import save_model
 
 ROOT = Path(__file__).parents[1]
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
@@ -48,10 +50,44 @@ def test_only_the_known_public_corpus_can_be_published(parquet):
     assert "is not the corpus" in result.stderr
 
 
-def test_the_example_in_the_docs_runs(parquet, capsys):
-    [code] = re.findall(r"```python\n(.*?)```", (ROOT / "docs/models.md").read_text(), re.S)
-    exec(code.replace('"clothing"', repr(str(parquet(made_up_reviews())))), {})
+@pytest.fixture
+def examples(trained, parquet, tmp_path, monkeypatch):
+    """The Python in docs/models.md, in a folder with the files that it names."""
+    monkeypatch.chdir(tmp_path)
+    save_model(trained, Path("build/clothing/model.reviewkit"))
+    page = (ROOT / "docs/models.md").read_text(encoding="utf-8")
+    page = page.replace('"clothing"', repr(str(parquet(made_up_reviews()))))
+    return re.findall(r"```python\n(.*?)```", page, re.S)
+
+
+def test_the_examples_in_the_docs_run(examples, capsys):
+    saved, _, estimators = examples
+    exec(saved, names := {})
+    assert names["scores"]["expected_rating"].round().fillna(0).tolist()[::2] in ([4, 0], [5, 0])
+    exec(estimators, {})
     assert "This model predicts the helpful share" in capsys.readouterr().out
+
+
+def test_the_dask_example_gives_the_same_scores(examples, trained, parquet):
+    distributed = pytest.importorskip("dask.distributed")
+    rows = made_up_reviews(90, seed=3)
+    rows.loc[5, "text"] = None
+    for part in range(3):
+        parquet(rows[30 * part : 30 * part + 30], f"reviews/{part}.parquet")
+    with distributed.Client(n_workers=2, threads_per_worker=1, dashboard_address=None):
+        exec(examples[1], {})
+    pd.testing.assert_frame_equal(
+        pd.read_parquet("scores"),
+        trained.predict(rows["text"]),
+        check_names=False,
+        check_index_type=False,
+    )
+
+
+def test_the_committed_demo_equals_its_source_and_shows_a_worked_example():
+    committed = nbformat.read(ROOT / "notebooks" / f"{DEMO.name}.ipynb", as_version=4)
+    assert cells(committed) == cells(jupytext.read(DEMO.source)), "Run make publish."
+    assert "review-card" in str([cell.get("outputs") for cell in committed.cells])
 
 
 def test_the_lock_file_satisfies_pyproject():

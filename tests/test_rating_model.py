@@ -13,9 +13,10 @@ from sklearn.pipeline import make_pipeline
 from reviewkit import RatingModel
 from reviewkit.evaluation import metrics
 from reviewkit.evaluation.contradictions import contradicted
-from reviewkit.evaluation.predictions import Predictions, fit, predict
-from reviewkit.models import linear, ranges, training
+from reviewkit.evaluation.predictions import fit, predict
+from reviewkit.models import linear, training
 from reviewkit.models.softmax import log_softmax
+from reviewkit.scoring import ranges
 
 TRAIN, NEW = made_up_reviews(600), made_up_reviews(3000, seed=1)
 SCALE, TRUTH = np.arange(1, 6), NEW["rating"].to_numpy()
@@ -151,7 +152,9 @@ def test_pushes_land_on_typed_words_and_add_up(model):
     )
     pushes = words.set_index("word")["push"]
     assert pushes["flimsy"] < 0 == pushes["zzqx"] < pushes["Wonderful"]
-    silent = np.exp(log_softmax(model.stack_.scores_without_terms(model.read([text])))) @ SCALE
+    silent = (
+        np.exp(log_softmax(model.rater_.scores_without_terms(model.rater_.read([text])))) @ SCALE
+    )
     distance = (model.predict_expected([text]) - silent)[0]
     assert [words["push"].sum(), phrases["push"].sum()] == pytest.approx([distance] * 2, abs=1e-3)
 
@@ -200,5 +203,9 @@ def test_ranges_cover_nine_in_ten_and_do_not_give_up_on_a_rare_rating():
 def test_stars_contradict_a_text_only_when_far_and_unlikely():
     sure, torn = [0.01, 0.01, 0.03, 0.15, 0.8], [0.2, 0, 0, 0, 0.8]
     chances = np.array([sure, sure, torn, sure[::-1]])
-    predictions = Predictions(SCALE, SCALE[chances.argmax(axis=1)], chances @ SCALE, chances)
-    assert contradicted(np.array([1, 3, 1, 5]), predictions).tolist() == [True, False, False, True]
+    assert contradicted(np.array([1, 3, 1, 5]), chances, SCALE).tolist() == [
+        True,
+        False,
+        False,
+        True,
+    ]

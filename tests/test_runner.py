@@ -78,7 +78,12 @@ def test_a_failure_names_the_cell_and_leaves_nothing_that_looks_finished(lesson,
         result.stderr
         == "01_lesson failed in cell 3:\n\n1 / 0\n\nZeroDivisionError: division by zero\n"
     )
-    assert {path.parent for path in run.folder.rglob("*") if path.is_file()} == {run.table}
+    assert {path.parent for path in run.folder.rglob("*") if path.is_file()} == {
+        run.table,
+        run.folder,
+        run.records / "model",
+    }
+    assert [path for path in run.folder.iterdir() if path.is_file()] == [run.model]
 
 
 def test_a_refusal_is_one_line_with_status_2_before_anything_is_written(lesson, run, parquet):

@@ -9,6 +9,7 @@ from reviewkit.text.cleaning import Cleaner
 from reviewkit.text.families import moods, spellings
 from reviewkit.text.phrase_table import PhraseTable
 from reviewkit.text.scopes import negated, opening
+from reviewkit.text.tables import installed
 from reviewkit.text.terms import Terms
 
 PARTS = [
@@ -39,14 +40,16 @@ def fitted(texts, longest=3, negation=False, scopes=()):
 @given(st.lists(TEXTS, max_size=4))
 def test_the_study_the_model_and_its_explanations_see_the_same_tokens(texts):
     lists = Cleaner().transform(texts)
-    assert lists == [[t for group, *_ in Cleaner().located(text) for t in group] for text in texts]
+    assert lists == [
+        [t for group, *_ in installed().located(text) for t in group] for text in texts
+    ]
     terms, _ = fitted([*texts, "word"])
-    assert Cleaner().coded(texts, terms.words_).lists() == lists
+    assert installed().coded(texts, terms.words_).lists() == lists
 
 
 def test_a_token_is_traced_to_the_word_as_typed():
     text = "I <b>didn&#39;t</b> like www.x.y the COLOUR—😞"
-    found = [(" ".join(tokens), text[a:b]) for tokens, a, b in Cleaner().located(text)]
+    found = [(" ".join(tokens), text[a:b]) for tokens, a, b in installed().located(text)]
     assert found[1] == ("did not", "didn&#39;t")
     assert found[4:] == [("color", "COLOUR"), ("—", "—"), ("disappointed face", "😞")]
 

@@ -300,7 +300,7 @@ say(
 # can also be the model's mistake.
 
 # %%
-flags = contradicted(truth, stacked)
+flags = contradicted(truth, stacked.probabilities, scale)
 flagged = study.validation.assign(expected=stacked.expected)[flags]
 say(f"Flagged: {flags.sum():,} of the {len(flags):,} validation reviews, or {flags.mean():.1%}.")
 if flags.any():
@@ -316,9 +316,8 @@ if flags.any():
 thirds, suspect = np.arange(len(some)) % 3, np.zeros(len(some), dtype=bool)
 for third in (thirds == number for number in range(3)):
     if some["rating"][~third].nunique() > 1:
-        suspect[third] = contradicted(
-            some["rating"][third].to_numpy(), trained(some[~third], some[third])
-        )
+        chances = trained(some[~third], some[third]).probabilities
+        suspect[third] = contradicted(some["rating"][third].to_numpy(), chances, scale)
 
 
 def with_noise(share: float) -> pd.DataFrame:

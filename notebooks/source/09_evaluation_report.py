@@ -9,6 +9,7 @@ from sklearn.pipeline import make_pipeline
 
 from reviewkit import RatingModel, plots
 from reviewkit.data.corpus import SEED
+from reviewkit.data.documents import documents
 from reviewkit.display import say, show
 from reviewkit.evaluation import metrics
 from reviewkit.evaluation.hard_sentences import HARD_SENTENCES
@@ -29,7 +30,6 @@ from reviewkit.study import (
     NOT_ENGLISH,
     RECOMMENDED,
     Study,
-    documents,
     excerpts,
     word_and_bigram_tfidf,
 )

@@ -1,6 +1,7 @@
 """Which column is which, from their names and from their values."""
 
 from collections.abc import Callable, Mapping
+from contextlib import nullcontext, suppress
 
 import pandas as pd
 
@@ -15,8 +16,11 @@ SIDES = {"positive", "negative", "pros", "cons", "liked", "disliked"}
 Values = Mapping[str, pd.Series]
 
 
-def find_columns(rows: pd.DataFrame, options: Options) -> dict[str, str]:
-    """The file's name for each role that it fills, judged from its first rows."""
+def find_columns(rows: pd.DataFrame, options: Options, rated: bool = True) -> dict[str, str]:
+    """The file's name for each role that it fills, judged from its first rows.
+
+    Unless it must be `rated`, a rating is taken only from one column that is named like one.
+    """
     rows = rows.iloc[:: -(-len(rows) // LOOKED_AT)].reset_index(drop=True)
     values = {name: strings(rows[name]).dropna() for name in rows}
     given = {role: name for role in NAMES if (name := getattr(options, role, None))}
@@ -38,9 +42,14 @@ def find_columns(rows: pd.DataFrame, options: Options) -> dict[str, str]:
 
     optional("product")
     if "text" not in found:
-        found["text"] = text_column(free(), rows)
+        found["text"] = (
+            text_column(free(), rows) if rated or len(values) > 1 else next(iter(values))
+        )
     if "rating" not in found:
-        found["rating"] = rating_column(free(), values.get(found.get("product", "")), options, rows)
+        with nullcontext() if rated else suppress(DataError):
+            name = rating_column(free(), values.get(found.get("product", "")), options, rows)
+            if rated or rank(name, "rating") >= 2 or options.labels:
+                found["rating"] = name
     optional("title", is_words)
     optional("date", dates.are_dates)
     optional("helpful_votes", votes.are_votes)

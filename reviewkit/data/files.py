@@ -3,6 +3,8 @@
 import gzip
 import io
 import re
+import shutil
+import sys
 import tempfile
 import zipfile
 from collections.abc import Callable, Iterable, Iterator
@@ -54,6 +56,8 @@ def name_of(source: str | Path) -> str:
     """A source as pages and messages name it. A URL's password and query stay out."""
     if data_set := DATA_SETS.get(str(source)):
         return data_set.title
+    if source == "-":
+        return "standard input"
     if is_url(source):
         return unquote(re.split("[/@]", re.split("[?#]", str(source))[0].rstrip("/"))[-1])
     return Path(source).expanduser().resolve().name
@@ -64,6 +68,11 @@ def local(source: str | Path) -> Iterator[Path]:
     """The source on this computer. A URL is fetched every time, since its content may change."""
     if data_set := DATA_SETS.get(str(source)):
         yield fetch(data_set.download)
+    elif source == "-":
+        with tempfile.TemporaryDirectory() as scratch:
+            with (path := Path(scratch, "input")).open("wb") as copy:
+                shutil.copyfileobj(sys.stdin.buffer, copy)
+            yield path
     elif is_url(source):
         download_folder().mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=download_folder()) as scratch:

@@ -44,11 +44,7 @@ class Gathering:
         def place(row: int) -> str:
             return f"{batch.unit} {batch.rows.index[row]:,}"
 
-        if (lengths := text.str.len()).max() > limits.REVIEW_CHARACTERS:
-            raise DataError(
-                f"the review in {place(lengths.idxmax())} has {lengths.max():,.0f} characters, and"
-                f" the limit is {limits.REVIEW_CHARACTERS:,}. Shorten or remove it."
-            )
+        check_lengths(text, batch)
         keep = pd.Series(True, text.index)
         for reason, rows in {
             "no text": text.isna(),
@@ -79,7 +75,7 @@ class Gathering:
             text=text[ticket.index], rating=rating[ticket.index], ticket=ticket, part=part
         )
         self.kept.append(table.set_axis(batch.rows.index[ticket.index]))
-        self.unsorted += int(lengths[ticket.index].sum()) + 200 * len(table)
+        self.unsorted += int(table["text"].str.len().sum()) + 200 * len(table)
         if self.unsorted > limits.SAMPLE_CHARACTERS // 4:
             self.thin()
 
@@ -119,6 +115,15 @@ class Gathering:
             total - self.dropped["a rating off the scale"] - len(table)
         )
         return table.drop(columns="ticket")
+
+
+def check_lengths(texts: pd.Series, batch: Batch) -> None:
+    if (lengths := texts.str.len()).max() > limits.REVIEW_CHARACTERS:
+        raise DataError(
+            f"the review in {batch.unit} {batch.rows.index[lengths.argmax()]:,} has"
+            f" {lengths.max():,.0f} characters, and the limit is {limits.REVIEW_CHARACTERS:,}."
+            " Shorten or remove it."
+        )
 
 
 def totals(text: pd.Series, rating: pd.Series) -> pd.Series:

@@ -63,10 +63,9 @@ def typed(
     """One file's rows with numbers and dates for strings, and a count of the values blanked."""
     table, blanked = rows[[*columns]].reset_index(drop=True), Counter[str]()
     if "title" in table:
-        titles = table["title"].str.replace(LEADING_STARS, "", regex=True)
-        telling = titles.str.fullmatch(STATES_THE_RATING, case=False)
-        table["title"] = titles.mask(telling)
-        blanked["titles that only state a rating"] = int(telling.sum())
+        titles = without_ratings(table["title"])
+        blanked["titles that only state a rating"] = int(table["title"].count() - titles.count())
+        table["title"] = titles
     if "date" in table:
         times, counts = dates(rows["date"], options.date_order, unit)
         table["date"] = times.values
@@ -82,6 +81,11 @@ def typed(
         blanked["years that are not a year"] = int(table["release_year"].count() - years.count())
         table["release_year"] = pd.to_numeric(years).astype("Int64")
     return table, blanked
+
+
+def without_ratings(titles: pd.Series) -> pd.Series:
+    titles = titles.str.replace(LEADING_STARS, "", regex=True)
+    return titles.mask(titles.str.fullmatch(STATES_THE_RATING, case=False))
 
 
 def joined(tables: list[pd.DataFrame]) -> pd.DataFrame:

@@ -1,19 +1,22 @@
 """Reviews whose stars contradict their text."""
 
-import numpy as np
+from typing import Any
 
-from reviewkit.evaluation.predictions import Array, Predictions
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
 
 UNLIKELY = 0.05
 
 
-def contradicted(ratings: Array, predictions: Predictions) -> Array:
+def contradicted(ratings: Array, probabilities: Array, scale: Array) -> Array:
     """True where the rating is half the scale or more from the expected one, and unlikely too.
 
-    The predictions must come from a model that did not learn from these reviews.
+    The probabilities must come from a model that did not learn from these reviews.
     """
-    assert predictions.probabilities is not None
-    scale, gaps = predictions.scale, np.abs(ratings - predictions.expected)
-    as_far = (scale - ratings[:, None]) * (ratings - predictions.expected)[:, None] >= 0
-    chances = (predictions.probabilities * as_far).sum(axis=1)
+    expected = probabilities @ scale
+    gaps = np.abs(ratings - expected)
+    as_far = (scale - ratings[:, None]) * (ratings - expected)[:, None] >= 0
+    chances = (probabilities * as_far).sum(axis=1)
     return (gaps >= np.ptp(scale) / 2) & (chances < UNLIKELY)

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from scipy.stats import rankdata
 
 from reviewkit.evaluation.intervals import Scorer
 from reviewkit.evaluation.metrics import Metric
@@ -112,4 +111,10 @@ def pearson(truth: Array, predicted: Array) -> float:
 
 
 def spearman(truth: Array, predicted: Array) -> float:
-    return pearson(rankdata(truth), rankdata(predicted))
+    return pearson(ranks(truth), ranks(predicted))
+
+
+def ranks(values: Array) -> Array:
+    """Ties share their mean rank. SciPy's checks would cost more than this, in a bootstrap."""
+    _, which, counts = np.unique(values, return_inverse=True, return_counts=True)
+    return (counts.cumsum() - counts / 2)[which]

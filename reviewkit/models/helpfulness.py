@@ -11,12 +11,14 @@ from sklearn.utils.validation import check_consistent_length, check_is_fitted
 
 from reviewkit.models.linear import Array, fit_logistic
 from reviewkit.models.members import log_ratios
-from reviewkit.models.training import Training, as_texts, log_lengths, shrink
+from reviewkit.models.training import Training
 from reviewkit.models.vote_top import fit_top, held_out_errors, summary
 from reviewkit.models.votes import Votes
-from reviewkit.text.cleaning import Cleaner
+from reviewkit.scoring.helper import Helper
+from reviewkit.scoring.inputs import as_texts
 from reviewkit.text.families import FAMILIES
 from reviewkit.text.scopes import opening
+from reviewkit.text.tables import installed
 from reviewkit.text.terms import Terms
 
 FEWEST_VOTED = 20
@@ -46,8 +48,8 @@ class HelpfulnessModel(RegressorMixin, BaseEstimator):
             )
         self.output_ = "expected_helpful_votes" if votes.total is None else "helpfulness"
         stars = None if ratings is None else as_stars(ratings)
-        self.terms_ = Terms(longest=2, negation=True, scopes=(opening,))
-        training = Training(self.terms_.fit(Cleaner().coded(texts)), self.terms_, FAMILIES)
+        terms = Terms(longest=2, negation=True, scopes=(opening,))
+        training = Training(terms.fit(installed().coded(texts)), terms, FAMILIES)
 
         scores = np.zeros((len(texts), 1 if stars is None else 2))
         folds = training.fold_numbers(votes.values, products)
@@ -56,7 +58,7 @@ class HelpfulnessModel(RegressorMixin, BaseEstimator):
             scores[held_out] = (
                 training.shrink[held_out] * (training.terms[held_out] @ weights) - means
             )
-        self.weights_, self.means_ = learn(training, np.ones_like(voted), votes, stars)
+        weights, means = learn(training, np.ones_like(voted), votes, stars)
 
         inputs = {"text": np.c_[training.log_lengths, scores], "length alone": training.log_lengths}
         if stars is not None:
@@ -67,6 +69,8 @@ class HelpfulnessModel(RegressorMixin, BaseEstimator):
         self.tops_ = {
             name: fit_top(inputs[name], votes, voted) for name in inputs if "text" in name
         }
+        self.helper_ = Helper(installed(), terms, weights, means, self.tops_["text"])
+        self.mean_ = float(np.average(votes.values[voted], weights=votes.weights[voted]))
         self.held_out_ = held_out_errors(inputs, votes, folds, products)
         return self
 
@@ -74,9 +78,7 @@ class HelpfulnessModel(RegressorMixin, BaseEstimator):
         """From the text alone; or, given `ratings` here and in `fit`, from the stars as well."""
         check_is_fitted(self)
         texts = as_texts(X)
-        tokens = Cleaner().coded(texts, self.terms_.words_)
-        scores = shrink(tokens) * self.terms_.sums(tokens, self.weights_) - self.means_
-        inputs = np.c_[log_lengths(tokens), scores]
+        inputs = self.helper_.scores(texts)
         if ratings is None:
             return self.tops_["text"].predict(inputs)
         if "text and stars" not in self.tops_:

@@ -1,6 +1,6 @@
 """The recommended model: from raw text to a rating."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any, Self
 
 import numpy as np
@@ -9,17 +9,16 @@ from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_consistent_length, check_is_fitted, column_or_1d
 
-from reviewkit.models import ranges
 from reviewkit.models.linear import Array
 from reviewkit.models.members import MEMBERS, Member
-from reviewkit.models.pushes import PATH, phrase_pushes, word_pushes
-from reviewkit.models.softmax import log_softmax
 from reviewkit.models.stack import fit_stack
-from reviewkit.models.training import Training, as_texts, shrink
-from reviewkit.text.cleaning import Cleaner
-from reviewkit.text.coded import Coded
+from reviewkit.models.training import Training
+from reviewkit.scoring import ranges
+from reviewkit.scoring.inputs import as_texts
+from reviewkit.scoring.rater import Rater
 from reviewkit.text.families import FAMILIES, Family
 from reviewkit.text.scopes import Scope, opening
+from reviewkit.text.tables import installed
 from reviewkit.text.terms import Terms
 
 MOST_RATINGS = 21
@@ -53,17 +52,17 @@ class RatingModel(ClassifierMixin, BaseEstimator):
         check_consistent_length(texts, ratings)
         self.classes_, steps, counts = np.unique(ratings, return_inverse=True, return_counts=True)
         self.base_rates_ = counts / len(steps)
-        self.terms_ = Terms(self.longest, self.negation, self.scopes)
-        training = Training(self.terms_.fit(Cleaner().coded(texts)), self.terms_, self.families)
-        self.stack_, probabilities, truth = fit_stack(training, steps, self.members)
-        self.cutoffs_ = ranges.fit_cutoffs(probabilities, truth)
+        terms = Terms(self.longest, self.negation, self.scopes)
+        training = Training(terms.fit(installed().coded(texts)), terms, self.families)
+        stack, probabilities, truth = fit_stack(training, steps, self.members)
+        cutoffs = ranges.fit_cutoffs(probabilities, truth)
+        self.rater_ = Rater(installed(), terms, self.classes_, self.base_rates_, *stack, cutoffs)
         return self
 
     def predict_proba(self, X: Any) -> Array:
         """A row for each text, with the probability of each of `classes_`."""
-        tokens = self.read(X)
-        probabilities = np.exp(log_softmax(self.stack_.scores(tokens, self.terms_)))
-        return np.where(self.terms_.any_known(tokens)[:, None], probabilities, self.base_rates_)
+        check_is_fitted(self)
+        return self.rater_.probabilities(self.rater_.read(as_texts(X)))
 
     def predict(self, X: Any) -> Array:
         """The likeliest rating of each text."""
@@ -76,44 +75,22 @@ class RatingModel(ClassifierMixin, BaseEstimator):
 
     def predict_range(self, X: Any) -> Array:
         """For each text, the lowest and highest rating of a range that is right 9 times in 10."""
-        columns = np.column_stack(ranges.ends(self.predict_proba(X), self.cutoffs_))
+        columns = np.column_stack(ranges.ends(self.predict_proba(X), self.rater_.cutoffs))
         return self.classes_[columns]
 
     def explain(self, text: str) -> pd.DataFrame:
         """Each `word` as typed, its `start` and `end`, and its `push` on the expected rating."""
-        [text] = as_texts([text])
-        push = self.pusher(text)
-        return word_pushes(text, self.terms_, push)
+        check_is_fitted(self)
+        return self.rater_.explain(as_texts([text])[0])
 
     def explain_phrases(self, text: str) -> pd.DataFrame:
         """The same pushes by `phrase`, of one word or more. Phrases overlap."""
-        [text] = as_texts([text])
-        push = self.pusher(text)
-        return phrase_pushes(text, self.terms_, push)
+        check_is_fitted(self)
+        return self.rater_.explain(as_texts([text])[0], phrases=True)
 
     def score(self, X: Any, y: ArrayLike, sample_weight: Any = None) -> float:
         """Accuracy. scikit-learn's own refuses half stars."""
         return float(np.average(self.predict(X) == column_or_1d(y), weights=sample_weight))
-
-    def read(self, X: Any) -> Coded:
-        check_is_fitted(self)
-        return Cleaner().coded(as_texts(X), self.terms_.words_)
-
-    def pusher(self, text: str) -> Callable[[Array], Array]:
-        """Pushes add up to the distance from a review of this length that says nothing.
-
-        The softmax bends, so a term's weights are multiplied by the mean slope of the expected
-        rating along the way between the two. This is called integrated gradients.
-        """
-        tokens = self.read([text])
-        start, end = (
-            self.stack_.scores_without_terms(tokens),
-            self.stack_.scores(tokens, self.terms_),
-        )
-        chances = np.exp(log_softmax(start + PATH * (end - start)))
-        slopes = chances * (self.classes_ - (chances @ self.classes_)[:, None])
-        slope = slopes.mean(axis=0) * shrink(tokens)[0] * self.terms_.any_known(tokens)[0]
-        return lambda columns: self.stack_.weights[columns] @ slope
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

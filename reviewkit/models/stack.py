@@ -1,7 +1,6 @@
 """Join the members' scores into probabilities, learning how from reviews that they did not see."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 from sklearn.linear_model import LogisticRegression
@@ -10,30 +9,13 @@ from sklearn.preprocessing import StandardScaler
 from reviewkit.models.linear import Array
 from reviewkit.models.members import Lesson, Member
 from reviewkit.models.softmax import log_softmax
-from reviewkit.models.training import Training, log_lengths, shrink
-from reviewkit.text.coded import Coded
-from reviewkit.text.terms import Terms
-
-
-@dataclass(frozen=True)
-class Stack:
-    """Linear members under a linear top come to one table: a weight for each term and rating."""
-
-    weights: Array
-    length_weights: Array
-    biases: Array
-
-    def scores(self, tokens: Coded, terms: Terms) -> Array:
-        return shrink(tokens) * terms.sums(tokens, self.weights) + self.scores_without_terms(tokens)
-
-    def scores_without_terms(self, tokens: Coded) -> Array:
-        return log_lengths(tokens) * self.length_weights + self.biases
+from reviewkit.models.training import Training
 
 
 def fit_stack(
     training: Training, steps: Array, members: Sequence[Member]
-) -> tuple[Stack, Array, Array]:
-    """The stack; and for some reviews that were held out, their probabilities and their steps."""
+) -> tuple[tuple[Array, Array, Array], Array, Array]:
+    """The terms' weights, the length's, and the biases; then held-out probabilities and steps."""
     size = steps.max() + 1
 
     def learn(used: Array) -> tuple[Array, Array]:
@@ -53,7 +35,7 @@ def fit_stack(
     top, biases = fit_top(X, y, size)
 
     weights, mean = learn(np.ones(len(steps), dtype=bool))
-    stack = Stack(weights @ top[:-1].astype(np.float32), top[-1], biases - mean @ top[:-1])
+    stack = (weights @ top[:-1].astype(np.float32), top[-1], biases - mean @ top[:-1])
     return stack, unseen_probabilities(X, y, size), y
 
 

@@ -8,6 +8,7 @@ import pandas as pd
 from scipy.sparse import diags, hstack
 
 from reviewkit.models.linear import Array, Design
+from reviewkit.scoring.inputs import log_lengths, shrink
 from reviewkit.text.coded import Coded
 from reviewkit.text.families import Family, memberships
 from reviewkit.text.terms import Terms
@@ -15,15 +16,6 @@ from reviewkit.text.terms import Terms
 FOLDS = 5
 ENOUGH_HELD_OUT = 10_000
 SHORTEST_COPY = 6  # In tokens. Many people write "Great product!" by themselves.
-
-
-def shrink(tokens: Coded) -> Array:
-    """A column that scales each review's terms, about three a token, to a size near 1."""
-    return (3 * (tokens.lengths[:, None].astype(np.float32) + 3)) ** -0.5
-
-
-def log_lengths(tokens: Coded) -> Array:
-    return np.log1p(tokens.lengths[:, None])
 
 
 class Training:
@@ -74,21 +66,3 @@ def originals(tokens: Coded) -> Array:
     ]
     first: dict[Any, int] = {}
     return np.array([first.setdefault(key, row) for row, key in enumerate(keys)])
-
-
-def as_texts(X: Any) -> list[str]:
-    """A list, an array or a column of texts, with a missing one as empty."""
-    if isinstance(X, str | bytes):
-        raise TypeError("Give a list of texts, even for one review.")
-    if getattr(X, "ndim", 1) > 1:
-        if X.shape[1] != 1:
-            raise ValueError(f"Give one column of texts, not {X.shape[1]} columns.")
-        X = np.asarray(X)[:, 0]
-    texts = X.tolist() if hasattr(X, "tolist") else X  # Far faster than walking a pandas column.
-    return [text if isinstance(text, str) else blank(text) for text in texts]
-
-
-def blank(value: Any) -> str:
-    if pd.isna(value) is not True:
-        raise TypeError(f"Give raw texts as strings, not {type(value).__name__}.")
-    return ""

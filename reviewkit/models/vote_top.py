@@ -1,7 +1,7 @@
 """The helpfulness model's top layer, and its check against guesses that need no reading."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -9,35 +9,23 @@ import pandas as pd
 from sklearn.linear_model import PoissonRegressor
 
 from reviewkit.models.linear import Array
-from reviewkit.models.surface import Surface, fit_surface
+from reviewkit.models.surface import fit_surface
 from reviewkit.models.votes import Votes
+from reviewkit.scoring.helper import Surface
 
 USEFUL_GAIN = 0.01  # A smaller cut in RMSE is not called better, however sure it is.
 
 
-@dataclass(frozen=True)
-class Top:
-    """A surface. For counts, `line` turns its height into the logarithm of the expected count."""
-
-    surface: Surface
-    line: tuple[float, float] | None
-
-    def predict(self, inputs: Array) -> Array:
-        if self.line is None:
-            return 100 * self.surface.predict(inputs)
-        return np.exp(self.line[0] * self.surface.logits(inputs) + self.line[1])
-
-
-def fit_top(inputs: Array, votes: Votes, rows: Array) -> Top:
+def fit_top(inputs: Array, votes: Votes, rows: Array) -> Surface:
     freedom = 0.03 if votes.total is None else 1  # Counts are far noisier than shares.
     surface = fit_surface(inputs[rows], votes.targets[rows], votes.weights[rows], freedom)
     if votes.total is not None:
-        return Top(surface, None)
+        return surface
     heights, counts = surface.logits(inputs[rows]), votes.helpful[rows]
     if np.ptp(heights) < 1e-6:
-        return Top(surface, (0, np.log(counts.mean() + 1e-9)))
+        return replace(surface, line=np.array([0, np.log(counts.mean() + 1e-9)]))
     poisson = PoissonRegressor(alpha=1 / len(counts)).fit(heights[:, None], counts)
-    return Top(surface, (poisson.coef_[0], poisson.intercept_))
+    return replace(surface, line=np.array([poisson.coef_[0], poisson.intercept_]))
 
 
 def held_out_errors(
@@ -77,6 +65,11 @@ def summary(errors: Mapping[str, Mapping[str, Any]], share: bool) -> str:
         f"{errors['text']['rmse']:.2f} {unit}, against {figures}. "
         + standing({name: errors[name]["beaten"] for name in rivals})
     )
+
+
+def unbeaten(errors: Mapping[str, Mapping[str, Any]]) -> list[str]:
+    """The baselines that the text does not clearly beat, the simplest first."""
+    return [name for name in errors if "text" not in name and not errors[name]["beaten"]]
 
 
 def standing(beaten: Mapping[str, bool]) -> str:

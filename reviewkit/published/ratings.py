@@ -78,6 +78,11 @@ def scaling() -> pd.DataFrame:
     return with_ratio(rows)
 
 
+def scoring() -> pd.DataFrame:
+    rows = table("scoring").set_index("way")
+    return with_ratio(rows).replace("nan", "–")
+
+
 def parts() -> pd.DataFrame:
     rows = table("parts")
     changes = estimates(rows, METRICS["log loss"], Difference)

@@ -60,3 +60,6 @@ def notebooks(quick: bool = False) -> list[Notebook]:
     return [
         Notebook(source) for source in sorted(folder.glob("0[19]_*.py" if quick else "0[1-9]_*.py"))
     ]
+
+
+DEMO = Notebook(HOME / "notebooks" / "source" / "10_live_demo.py")

@@ -13,6 +13,7 @@ from importlib import metadata
 from pathlib import Path
 
 import nbformat
+from threadpoolctl import threadpool_limits
 
 from reviewkit.data.corpus import corpus_of, sampled
 from reviewkit.data.datasets import DATA_SETS, DEFAULT
@@ -20,6 +21,7 @@ from reviewkit.data.errors import DataError
 from reviewkit.data.files import local, name_of
 from reviewkit.data.options import Options
 from reviewkit.data.sources import checksum, read_path
+from reviewkit.data.table import Reading
 from reviewkit.report.execution import execute
 from reviewkit.report.notebooks import REPORT, Notebook, notebooks
 from reviewkit.report.pages import page
@@ -49,7 +51,8 @@ def build(run: Run, only: str | None = None, options: Options | None = None) -> 
     with local(run.source) as path:
         inputs = shared_inputs(run, [checksum(path), options])
         stale = [notebook for notebook in wanted if not is_fresh(notebook, run, inputs)]
-        if not stale:
+        needs_model = only is None and not has_model(run, inputs)
+        if not stale and not needs_model:
             print(f"Up to date: {result}")
             return
         reading = read_path(path, name_of(run.source), sampled(options))
@@ -61,7 +64,7 @@ def build(run: Run, only: str | None = None, options: Options | None = None) -> 
     started, report = time.monotonic(), everything[-1]
     for notebook in {*stale, report}:  # The report is made from the others, so it goes with them.
         clear(notebook, run)
-    reading.save(run.table)
+    save_table(reading, run, inputs)
     del reading
     lessons = [notebook for notebook in stale if notebook != report]
     # Leaving the block stops the workers, and a kernel stops when its worker does.
@@ -69,9 +72,47 @@ def build(run: Run, only: str | None = None, options: Options | None = None) -> 
     with context.Pool(AT_ONCE, follow_parent) as pool:
         task = partial(produce, run=run, inputs=inputs)
         for batch in [lessons, [report]] if report in wanted else [lessons]:
+            if needs_model and batch is not lessons:  # Beside the report, while a core is free.
+                model = pool.apply_async(make_model, (run, inputs))
             for line in pool.imap_unordered(task, batch):
                 print(line, flush=True)
+        if needs_model:
+            print(model.get(), flush=True)
     print(f"Wrote {result} in {time.monotonic() - started:.0f} s")
+
+
+def ready_for_demo(run: Run, options: Options) -> None:
+    """Bring the run's table and its model file up to date."""
+    with local(run.source) as path:
+        inputs = shared_inputs(run, [checksum(path), options])
+        if has_model(run, inputs):
+            return
+        reading = read_path(path, name_of(run.source), sampled(options))
+    corpus_of(reading, run.source)
+    save_table(reading, run, inputs)
+    print("Training the model", flush=True)
+    print(make_model(run, inputs), flush=True)
+
+
+def save_table(reading: Reading, run: Run, inputs: bytes) -> None:
+    if not has_model(run, inputs):  # A model of other reviews must not pass for theirs.
+        run.model.unlink(missing_ok=True)
+    reading.save(run.table)
+
+
+def has_model(run: Run, inputs: bytes) -> bool:
+    stamp = run.stamp("model")
+    return run.model.exists() and stamp.exists() and stamp.read_text() == inputs.hex()
+
+
+def make_model(run: Run, inputs: bytes) -> str:
+    from reviewkit.commands.train import train  # Slow to import, and not needed to be up to date.
+    from reviewkit.scoring.file import save_model
+
+    with threadpool_limits(1):
+        save_model(train(corpus_of(Reading.load(run.table), run.source)), run.model)
+    write(run.stamp("model"), inputs.hex())
+    return f"Saved {shown(run.model)}"
 
 
 def follow_parent() -> None:

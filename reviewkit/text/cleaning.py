@@ -1,45 +1,26 @@
-"""The tokenizer, and the cleaning steps that can be switched on around it."""
+"""The cleaning steps that can be switched on around the tokenizer."""
 
-import html
-import re
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import Any, Self
 
-import emoji
 import regex
 import simplemma
 from sklearn.base import BaseEstimator, TransformerMixin
 
-from reviewkit.text.coded import Coded, Vocabulary, expanded
-from reviewkit.text.contractions import REJOIN, expand_contractions
-from reviewkit.text.pieces import Rewrite, cut, locate
+from reviewkit.text.coded import Coded, expanded
+from reviewkit.text.pieces import cut
 from reviewkit.text.spelling import americanize
+from reviewkit.text.tables import installed
+from reviewkit.text.tokenizer import Tokenizer, lower
 
 STOP_WORDS_FILE = Path(__file__).with_name("stop_words.txt")
 
 # LIGHT only rewrites, and is what the models read. FULL also throws information away.
 LIGHT = ("markup", "emoji", "contractions", "spelling")
 FULL = (*LIGHT, "punctuation", "lemmas", "stop words")
-
-# A word in any script, with its inner apostrophes, or else one punctuation mark or symbol. Chinese
-# and Japanese have no spaces, so there each character is a token, and phrases make the words.
-LETTER = r"[\p{L}\p{N}--\p{Han}--\p{Hiragana}--\p{Katakana}]"
-TOKEN = regex.compile(
-    rf"(?V1){LETTER}[{LETTER}\p{{M}}]*(?:'\p{{L}}+)*|[\p{{L}}\p{{N}}\p{{P}}\p{{S}}]"
-)
-# A tag has a name and then only attributes, so "<3" and "size <m but >xs" are not tags.
-TAG = re.compile(r"</?[a-z][a-z0-9]*(?:\s+[a-z-]+=[^<>]*|\s*/?)>", re.IGNORECASE)
-LINK = re.compile(r"\b(?:https?://|www\.)[^\s<>]+", re.IGNORECASE)
-MARKUP = (  # Entities first, because exports often escape their tags: "&lt;br /&gt;".
-    Rewrite("&[#0-9A-Za-z]", re.compile(r"&#?\w+;?"), lambda match: html.unescape(match[0])),
-    Rewrite("<", TAG, lambda _: " "),
-    Rewrite(r"://|[Ww]{3}\.", LINK, lambda _: " "),
-)
-# Marks and spaces outside ASCII that stand between words, so that each word is a piece of its own.
-BETWEEN_WORDS = "[–—…“”\N{NO-BREAK SPACE}]"
-PARTING = Rewrite(BETWEEN_WORDS, re.compile(BETWEEN_WORDS), lambda match: f" {match[0]} ")
 
 
 class Cleaner(TransformerMixin, BaseEstimator):
@@ -57,40 +38,31 @@ class Cleaner(TransformerMixin, BaseEstimator):
     def transform(self, X: Iterable[str]) -> list[list[str]]:
         return self.coded(list(X)).lists()
 
-    def coded(self, texts: Sequence[str], vocabulary: Vocabulary | None = None) -> Coded:
-        """The same tokens as numbers: those of `vocabulary`, if given, with 0 for any other."""
-        return expanded(cut(texts, self.rewrites()), self.piece_cleaner(), vocabulary)
-
-    def located(self, text: str) -> list[tuple[list[str], int, int]]:
-        """The same tokens, grouped by the typed word that they came from, and its start and end."""
-        clean = self.piece_cleaner()
-        pieces = [(clean(piece), start, end) for piece, start, end in locate(text, self.rewrites())]
-        return [piece for piece in pieces if piece[0]]
-
-    def rewrites(self) -> list[Rewrite]:
-        return [
-            *MARKUP * ("markup" in self.steps),
-            *[REJOIN] * ("contractions" in self.steps),
-            PARTING,
-        ]
-
-    def piece_cleaner(self) -> Callable[[str], list[str]]:
-        if unknown := set(self.steps) - {"markup", *PIECE_STEPS, *WORD_STEPS, "stop words"}:
+    def coded(self, texts: Sequence[str]) -> Coded:
+        """The same tokens as numbers."""
+        if unknown := set(self.steps) - {*LIGHT, *WORD_STEPS, "stop words"}:
             raise ValueError(f"Unknown cleaning steps: {', '.join(sorted(unknown))}")
-        piece_steps = [step for name, step in PIECE_STEPS.items() if name in self.steps]
-        clean_word = word_cleaner(self.steps)
+        tokenizer, clean_word = tokenizer_with(frozenset(self.steps)), word_cleaner(self.steps)
 
         def tokens(piece: str) -> list[str]:
-            piece = lower(piece)
-            for step in piece_steps:
-                piece = step(piece)
-            found = [piece] if piece.isascii() and piece.isalnum() else TOKEN.findall(piece)
-            return list(filter(None, map(clean_word, found)))
+            return list(filter(None, map(clean_word, tokenizer.tokens(piece))))
 
-        return tokens
+        return expanded(cut(texts, tokenizer.rewrites), tokens, None)
 
     def __sklearn_is_fitted__(self) -> bool:
         return True
+
+
+@cache
+def tokenizer_with(steps: frozenset[str]) -> Tokenizer:
+    """The tokenizer does the light steps itself."""
+    tables: dict[str, Any] = {
+        name: {}
+        for name, step in [("emoji", "emoji"), ("spellings", "spelling")]
+        if step not in steps
+    }
+    switches: dict[str, Any] = {step: step in steps for step in ("markup", "contractions")}
+    return replace(installed(), **tables, **switches)
 
 
 def word_cleaner(steps: tuple[str, ...]) -> Callable[[str], str]:
@@ -116,23 +88,14 @@ def word_cleaner(steps: tuple[str, ...]) -> Callable[[str], str]:
 def stop_words() -> list[str]:
     """The words of `stop_words.txt`."""
     lines = STOP_WORDS_FILE.read_text(encoding="utf-8-sig").splitlines()
-    return [word for line in lines for word in TOKEN.findall(lower(line.partition("#")[0]))]
+    return [
+        word for line in lines for word in installed().token.findall(lower(line.partition("#")[0]))
+    ]
 
 
 def is_word(term: str) -> bool:
     """Letters only. `str.isalpha` would refuse Hindi, whose vowel signs are marks."""
     return bool(regex.fullmatch(r"\p{L}[\p{L}\p{M}]*", term))
-
-
-def lower(text: str) -> str:
-    return text.lower().replace("’", "'").replace("´", "'")
-
-
-def name_emoji(text: str) -> str:
-    def name(_: str, data: dict[str, Any]) -> str:
-        return f" {data['en'].strip(':').replace('_', ' ').lower()} "
-
-    return text if text.isascii() else emoji.replace_emoji(text, name)
 
 
 def drop_punctuation(token: str) -> str:
@@ -155,9 +118,7 @@ def stemmer() -> Any:
     return EnglishStemmer()
 
 
-PIECE_STEPS = {"emoji": name_emoji, "contractions": expand_contractions}
 WORD_STEPS = {
-    "spelling": americanize,
     "punctuation": drop_punctuation,
     "lemmas": lemma,
     "stems": stem,

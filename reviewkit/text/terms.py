@@ -46,8 +46,7 @@ class Terms:
         """
         counts = pd.Series(np.bincount(tokens.ids), list(tokens.vocabulary))
         frequent = counts.sort_values(ascending=False, kind="stable").index[:MOST_WORDS]
-        self.words_ = numbered([UNKNOWN, *frequent, *filter(str.isalpha, lexicon())])
-        self.is_word_ = np.array([word[0].isalnum() for word in self.words_])
+        self.set_words([UNKNOWN, *frequent, *filter(str.isalpha, lexicon())])
         renumbered = np.array([self.words_.get(word, 0) for word in tokens.vocabulary], np.int32)
         tokens = Coded(self.words_, renumbered.take(tokens.ids), tokens.starts)
         self.phrases_: list[PhraseTable] = []
@@ -57,6 +56,10 @@ class Terms:
             if size < self.longest:
                 ends, keys = self.longer(tokens, *known(self.phrases_[-1], ends, keys))
         return tokens
+
+    def set_words(self, words: Sequence[str]) -> None:
+        self.words_ = numbered(words)
+        self.is_word_ = np.array([word[0].isalnum() for word in self.words_])
 
     @property
     def word_kinds(self) -> int:

@@ -1,14 +1,17 @@
 """From a file's bytes to its rows, a batch at a time. The bytes tell the format, not the name."""
 
+import csv
 import io
+import re
 from collections.abc import Iterator
 from typing import IO
 
 import chardet
 
+from reviewkit.data import limits
 from reviewkit.data.errors import DataError
 from reviewkit.data.files import ZIP, File
-from reviewkit.data.formats import delimited, json_records, parquet, workbooks
+from reviewkit.data.formats import delimited, json_records, lines, parquet, workbooks
 from reviewkit.data.formats.grid import Batch
 from reviewkit.data.options import Options
 
@@ -19,13 +22,15 @@ OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 FORMATS = "Give CSV, TSV, JSON, Excel or Parquet, which may be gzipped or zipped."
 
 
-def batches(file: File, options: Options) -> Iterator[Batch]:
+def batches(file: File, options: Options, rated: bool = True) -> Iterator[Batch]:
+    """Reviews that need not be `rated` may also be plain text, one on each line."""
     start = file.head(4)
     if start in (ZIP, OLD_EXCEL):
         return workbooks.batches(file, options)
     if start == b"PAR1":
         return parquet.batches(file)
     encoding = options.encoding or detected(file)
+    csv.field_size_limit(max(csv.field_size_limit(), limits.LINE_CHARACTERS))
 
     def text() -> IO[str]:
         return io.TextIOWrapper(file.open(), encoding)
@@ -38,7 +43,11 @@ def batches(file: File, options: Options) -> Iterator[Batch]:
         raise DataError(f"it is a PDF, not a table. {FORMATS}")
     if json_records.START.match(opening):
         return json_records.batches(text)
-    return delimited.batches(text, options)
+    if not rated and not delimited.is_table(text, options):
+        name, is_csv = lines.heading(text, options), bool(re.search(r"\.[ct]sv\b", file.name, re.I))
+        if name or not (is_csv or options.text):
+            return lines.batches(text, name)
+    return delimited.batches(text, options, rated)
 
 
 def detected(file: File) -> str:

@@ -12,7 +12,7 @@ import pandas as pd
 
 from reviewkit.data import limits
 from reviewkit.data.errors import DataError
-from reviewkit.data.formats.grid import HEAD, Batch, header, in_batches, named_header
+from reviewkit.data.formats.grid import HEAD, Batch, header, in_batches, text_header
 from reviewkit.data.options import Options
 
 Text = Callable[[], IO[str]]
@@ -57,8 +57,7 @@ class Lines:
             yield line.removeprefix("\ufeff")
 
 
-def batches(text: Text, options: Options) -> Iterator[Batch]:
-    csv.field_size_limit(max(csv.field_size_limit(), limits.LINE_CHARACTERS))
+def batches(text: Text, options: Options, rated: bool) -> Iterator[Batch]:
     separator = find_separator(text, options)
     head = first_rows(text, separator)
     if not head:
@@ -85,17 +84,29 @@ def batches(text: Text, options: Options) -> Iterator[Batch]:
     for numbers, batch in in_batches(rows()):
         fits = [not is_long(row, width) for row in batch]
         cells = [row if len(row) == width else (row + [""] * width)[:width] for row in batch]
+        if not rated and not all(fits):  # Every row is to be scored, so none may be left out.
+            raise DataError(
+                f"line {numbers[fits.index(False)]:,} has more cells than the header. Mend it."
+            )
         table = pd.DataFrame(cells, numbers, names, dtype=object)[fits]
         yield Batch(table, dropped={"more cells than the header": fits.count(False)})
+
+
+def is_table(text: Text, options: Options) -> bool:
+    """Whether a header names the texts beside other columns."""
+    heads = ([row for _, row in first_rows(text, separator)] for separator in SEPARATORS)
+    return any(
+        (at := text_header(head, options)) is not None and len(head[at]) > 1 for head in heads
+    )
 
 
 def find_separator(text: Text, options: Options) -> str:
     """The one that gives a header that we know; or else the sniffer's choice."""
     heads = {s: [row for _, row in first_rows(text, s)] for s in SEPARATORS}
     named = {
-        s: len(heads[s][at]) for s in heads if (at := named_header(heads[s], options)) is not None
+        s: len(heads[s][at]) for s in heads if (at := text_header(heads[s], options)) is not None
     }
-    if named:
+    if max(named.values(), default=0) > 1:
         return max(named, key=named.__getitem__)
     with text() as stream:
         dialect = clevercsv.Sniffer().sniff(stream.read(65_536) or ",", SEPARATORS)

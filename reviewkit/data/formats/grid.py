@@ -55,11 +55,28 @@ def named_header(head: Sequence[Row], options: Options) -> int | None:
     return None
 
 
+def text_header(head: Sequence[Row], options: Options) -> int | None:
+    """The first row that names a text, whether or not it names a rating."""
+    if (at := named_header(head, options)) is not None:
+        return at
+    wanted = (options.text or "").strip().casefold()
+    for number, cells in enumerate(map(filled, head[:10])):
+        names = any(c.casefold() == wanted if wanted else rank(c, "text") > 2 for c in cells)
+        if (
+            names
+            and (len(cells) > 1 or number == 0)
+            and looks_like_names(cells, head)
+            and is_wide(cells, head)
+        ):
+            return number
+    return None
+
+
 def header(head: Sequence[Row], options: Options) -> tuple[list[str], int]:
     """The columns' names, and the number of rows before the data. Without names, numbers serve."""
     if max(map(len, head), default=0) > limits.COLUMNS:
         raise DataError(f"it has more than {limits.COLUMNS:,} columns, which is the limit.")
-    at = named_header(head, options)
+    at = text_header(head, options)
     if at is None:
         at = next((n for n, row in enumerate(head) if is_wide(filled(row), head)), 0)
         if not looks_like_names(filled(head[at]), head):

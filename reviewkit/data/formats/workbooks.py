@@ -12,7 +12,7 @@ from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, Shee
 from reviewkit.data import limits
 from reviewkit.data.errors import DataError, quoted
 from reviewkit.data.files import File, check_expansion, megabytes
-from reviewkit.data.formats.grid import HEAD, Batch, header, in_batches, named_header
+from reviewkit.data.formats.grid import HEAD, Batch, header, in_batches, text_header
 from reviewkit.data.options import Options
 
 CELL = re.compile(rb'\br="([A-Z]{1,3})(\d{1,7})"')
@@ -53,7 +53,7 @@ def review_sheet(workbook: Any, options: Options) -> str:
             name: [row for _, row in filled_rows(workbook, name, 10 * HEAD)[:HEAD]]
             for name in names
         }
-        known = [name for name in names if named_header(heads[name], options) is not None]
+        known = [name for name in names if text_header(heads[name], options) is not None]
         names = known or [name for name in names if heads[name]] or names[:1]
     if len(names) != 1:
         raise DataError(

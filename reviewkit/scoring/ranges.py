@@ -4,7 +4,7 @@ from bisect import bisect_left
 
 import numpy as np
 
-from reviewkit.models.linear import Array
+from reviewkit.text.coded import Array
 
 COVERAGE = 0.9
 COVERAGE_OF_EACH = 0.87

@@ -5,28 +5,32 @@ from collections.abc import Callable
 import numpy as np
 import pandas as pd
 
-from reviewkit.models.linear import Array
-from reviewkit.text.cleaning import Cleaner
+from reviewkit.text.coded import Array
 from reviewkit.text.terms import Terms
+from reviewkit.text.tokenizer import Tokenizer
 
 PATH = (np.arange(64)[:, None] + 0.5) / 64  # Points on the way from no terms to all of them.
 
 
-def phrase_pushes(text: str, terms: Terms, push: Callable[[Array], Array]) -> pd.DataFrame:
+def phrase_pushes(
+    text: str, tokenizer: Tokenizer, terms: Terms, push: Callable[[Array], Array]
+) -> pd.DataFrame:
     """Each word and phrase that the model knows, with its `start` and `end` in the text.
 
     `push` is given the review's columns, each once, and says how hard each pushes.
     """
-    found = occurrences(text, terms, push)
-    words = places(text)
+    found = occurrences(text, tokenizer, terms, push)
+    words = places(text, tokenizer)
     spans = found.groupby(["first", "last"], as_index=False)["push"].sum()
     start, end = (words[side].to_numpy() for side in ("start", "end"))
     return typed(text, "phrase", start[spans["first"]], end[spans["last"]], spans["push"])
 
 
-def word_pushes(text: str, terms: Terms, push: Callable[[Array], Array]) -> pd.DataFrame:
+def word_pushes(
+    text: str, tokenizer: Tokenizer, terms: Terms, push: Callable[[Array], Array]
+) -> pd.DataFrame:
     """Every word and mark, in order, with its own push and an equal share of its phrases'."""
-    found, words = occurrences(text, terms, push), places(text)
+    found, words = occurrences(text, tokenizer, terms, push), places(text, tokenizer)
     sizes = found["last"] - found["first"] + 1
     pushes = np.zeros(len(words))
     for offset in range(terms.longest):
@@ -37,9 +41,11 @@ def word_pushes(text: str, terms: Terms, push: Callable[[Array], Array]) -> pd.D
     return typed(text, "word", words["start"], words["end"], pushes)
 
 
-def occurrences(text: str, terms: Terms, push: Callable[[Array], Array]) -> pd.DataFrame:
+def occurrences(
+    text: str, tokenizer: Tokenizer, terms: Terms, push: Callable[[Array], Array]
+) -> pd.DataFrame:
     """The first and last typed word of each occurrence of a term. Repeats share their push."""
-    tokens, sizes = Cleaner().coded([text], terms.words_), places(text)["tokens"]
+    tokens, sizes = tokenizer.coded([text], terms.words_), places(text, tokenizer)["tokens"]
     word_of = np.repeat(np.arange(len(sizes)), sizes)
     found = list(terms.find(tokens))
     columns = np.concatenate([f.columns for f in found])
@@ -53,8 +59,8 @@ def occurrences(text: str, terms: Terms, push: Callable[[Array], Array]) -> pd.D
     )
 
 
-def places(text: str) -> pd.DataFrame:
-    rows = [(len(tokens), start, end) for tokens, start, end in Cleaner().located(text)]
+def places(text: str, tokenizer: Tokenizer) -> pd.DataFrame:
+    rows = [(len(tokens), start, end) for tokens, start, end in tokenizer.located(text)]
     return pd.DataFrame(rows, columns=["tokens", "start", "end"], dtype=int)
 
 

@@ -1,0 +1,46 @@
+# %% [markdown]
+# # What does the model make of your review?
+#
+# Type a review, and watch the stars and their reasons change. `make demo` opens this notebook in
+# JupyterLab; then choose **Run > Run All Cells**. It uses the model that `make` saved, or trains one.
+
+# %%
+from IPython.display import HTML, display
+
+from reviewkit.demo.card import card
+from reviewkit.demo.panel import panel
+from reviewkit.demo.voices import voices
+from reviewkit.study import RECOMMENDED, Study
+
+study = Study("10")
+models = voices(study)
+
+# %% [markdown]
+# ## A worked example
+#
+# The stars are the likeliest rating, and the bar shares out the probability among all of them. Each
+# word is coloured by its *push*: how far it moves the expected rating.
+
+# %%
+EXAMPLES = {
+    "Mixed": "Lovely color, but it does not fit well and the fabric feels cheap.",
+    "Praise": "Soft, warm and beautifully made. I love it.",
+    "Negation": "It is not soft, not flattering and not worth the price.",
+    "Contrast": "I expected to hate it, but it is wonderful.",
+}
+display(HTML(card(EXAMPLES["Mixed"], models[RECOMMENDED](EXAMPLES["Mixed"]))))
+
+# %% [markdown]
+# ## Try it
+#
+# Switch between the stacked model of notebook 07, Naive Bayes and RMLR. All three add up words and
+# phrases, so see whether "Contrast" fools them. "Held-out review" draws one that none of them has
+# learned from, and shows its true rating. The panel needs a running kernel.
+
+# %% tags=["skip-execution"]
+panel(models, EXAMPLES, study.test)
+
+# %% [markdown]
+# Helpfulness always comes from the model of notebook 08. Naive Bayes and RMLR have fixed settings
+# here, and learn from at most 20,000 reviews. For them a push is what deleting the word would change,
+# and a review of over 150 words has only its start coloured.

@@ -1,0 +1,1 @@
+"""What `reviewkit train`, `evaluate`, `predict` and `explain` do."""

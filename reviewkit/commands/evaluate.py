@@ -1,0 +1,132 @@
+"""Score a model on rated reviews, beside guesses that ignore the text."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from reviewkit.data.documents import documents
+from reviewkit.data.errors import DataError
+from reviewkit.data.options import Options
+from reviewkit.data.split import FEWEST_PRODUCTS, product_groups
+from reviewkit.data.table import Reading
+from reviewkit.evaluation.intervals import Estimate, Scorer
+from reviewkit.evaluation.metrics import HEADLINE, METRICS, calibration_error
+from reviewkit.evaluation.predictions import Array, Predictions
+from reviewkit.helpfulness.scores import metrics
+from reviewkit.helpfulness.target import FEWEST_REVIEWS, Target
+from reviewkit.scoring.model import Model
+
+UNITS = {"helpfulness": "points", "expected_helpful_votes": "votes"}
+KNOWN = METRICS | {metric.name: metric for unit in UNITS.values() for metric in metrics(unit)}
+
+
+def evaluate(model: Model, reading: Reading, options: Options) -> str:
+    reviews = reading.reviews
+    check_scale(model.scale, np.unique(reviews["rating"]), options.ends(), reading.name)
+    by_product = "product" in reviews and reviews["product"].nunique() >= FEWEST_PRODUCTS
+    left_out = ", ".join(f"{reason} ({count:,})" for reason, count in reading.dropped.items())
+    warning = model.strangeness(model.pairs(model.rater.read(documents(reviews)[:20_000].tolist())))
+    parts = [
+        description(scores(model, reviews, by_product)),
+        left_out and f"Left out: {left_out}.",
+        warning,
+    ]
+    return "\n\n".join(filter(None, parts))
+
+
+def check_scale(ours: Array, theirs: Array, stated: tuple[float, float] | None, name: str) -> None:
+    """Either may lack a rating. But five stars fit inside ten points, and are not the same."""
+    on_steps = np.isclose((theirs - ours[0]) / np.diff(ours).min() % 1, 0) | np.isin(theirs, ours)
+    inside = on_steps.all() and ours[0] <= theirs[0] and theirs[-1] <= ours[-1]
+    top = stated[1] if stated else theirs[-1]
+    if not inside or (
+        top != ours[-1] if stated else any(top <= end < ours[-1] / 1.5 for end in (1, 5, 10))
+    ):
+        raise DataError(
+            f"{name} is on a different scale: its {len(theirs)} ratings run from {theirs[0]:g} to"
+            f" {theirs[-1]:g}, and the model's {len(ours)} from {ours[0]:g} to {ours[-1]:g}. If it"
+            f" is the same scale, give --scale {ours[0]:g}-{ours[-1]:g}; or train a model on it."
+        )
+
+
+def scores(model: Model, reviews: pd.DataFrame, by_product: bool) -> dict[str, Any]:
+    """Plain numbers, as the model file keeps them."""
+    found, truth = model.predict(documents(reviews)), reviews["rating"].to_numpy()
+    groups = product_groups(reviews).to_numpy() if by_product else np.arange(len(reviews))
+    ours = predictions(found.filter(regex="^p_").to_numpy(), model.scale)
+    usual = predictions(np.tile(model.rater.base_rates, (len(truth), 1)), model.scale)
+    rating = table(Scorer(truth, groups, HEADLINE), {"model": ours, "majority class": usual})
+    facts = {
+        "reviews": len(reviews),
+        "rating": rating,
+        "calibration_error": calibration_error(truth, ours),
+        "range_coverage": float(
+            ((found["rating_low"] <= truth) & (truth <= found["rating_high"])).mean()
+        ),
+        "true_mean": float(truth.mean()),
+        "expected_mean": float(ours.expected.mean()),
+    }
+    if model.helper is None:
+        return facts
+    output = model.helper.output
+    for target in (
+        [Target(True, 5), Target(True, 1)] if output == "helpfulness" else [Target(False, 0)]
+    ):
+        if (
+            set(target.columns) <= set(reviews)
+            and (rows := target.enough(reviews)).sum() >= FEWEST_REVIEWS
+        ):
+            scorer = Scorer(
+                target.votes(reviews).values[rows], groups[rows], metrics(UNITS[output])
+            )
+            constant = np.full(rows.sum(), model.held_out["helpfulness_mean"])
+            guesses = {"model": found[output].to_numpy()[rows], "constant": constant}
+            subject = f"The {target.name} of {rows.sum():,} {target.reviews()}"
+            return facts | {"helpfulness": table(scorer, guesses), "helpfulness_subject": subject}
+    return facts
+
+
+def predictions(probabilities: Array, scale: Array) -> Predictions:
+    return Predictions(
+        scale, scale[probabilities.argmax(axis=1)], probabilities @ scale, probabilities
+    )
+
+
+def table(scorer: Scorer, models: dict[str, Any]) -> dict[str, dict[str, list[float]]]:
+    """Each score that exists, with the ends of its 95% interval."""
+    return {
+        name: {
+            metric: [float(x) for x in (e.value, e.low, e.high)]
+            for metric, e in scorer.estimates(guesses).items()
+            if np.isfinite([e.value, e.low, e.high]).all()
+        }
+        for name, guesses in models.items()
+    }
+
+
+def description(facts: dict[str, Any]) -> str:
+    def shown(rows: dict[str, dict[str, list[float]]]) -> str:
+        cells = {
+            name: {m: str(Estimate(KNOWN[m], *x)) for m, x in row.items()}
+            for name, row in rows.items()
+        }
+        return pd.DataFrame.from_dict(cells, orient="index").fillna("-").to_string()
+
+    lines = [
+        f"The ratings of {facts['reviews']:,} reviews, with 95% intervals:",
+        shown(facts["rating"]),
+        (
+            f"The 90% range holds {facts['range_coverage']:.1%}. The calibration error is"
+            f" {facts['calibration_error']:.3f}."
+        ),
+        (
+            f"The mean rating is {facts['true_mean']:.2f}, and the mean expected rating"
+            f" {facts['expected_mean']:.2f}."
+        ),
+    ]
+    if "helpfulness" in facts:
+        lines += ["", f"{facts['helpfulness_subject']}:", shown(facts["helpfulness"])]
+    if "helpfulness_summary" in facts:
+        lines += [facts["helpfulness_summary"]]
+    return "\n".join(lines)

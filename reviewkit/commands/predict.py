@@ -1,0 +1,151 @@
+"""Score every row of a file, a batch at a time, into a CSV."""
+
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import IO
+
+import numpy as np
+import pandas as pd
+
+from reviewkit.commands.spreadsheet import write_rows
+from reviewkit.data import formats, ratings
+from reviewkit.data.cells import stated, strings
+from reviewkit.data.columns import find_columns
+from reviewkit.data.documents import documents
+from reviewkit.data.errors import DataError
+from reviewkit.data.formats.grid import Batch
+from reviewkit.data.gathering import check_lengths
+from reviewkit.data.options import Options
+from reviewkit.data.sources import files, refusing
+from reviewkit.data.table import without_ratings
+from reviewkit.data.writing import whole_or_nothing
+from reviewkit.evaluation.contradictions import contradicted
+from reviewkit.scoring.model import Model
+
+FLAG = "stars_contradict_text"
+
+
+def predict(
+    model: Model,
+    path: Path,
+    name: str,
+    out: Path,
+    options: Options,
+    progress: Callable[[int], None],
+) -> list[str]:
+    """Write the input's columns and then the scores. Gives what the user should be told."""
+
+    def batches() -> Iterator[tuple[Batch, dict[str, str]]]:
+        for file in files(path, name):
+            with refusing(file.name):
+                columns = None
+                for batch in formats.batches(file, options, rated=False):
+                    columns = columns or find_columns(batch.rows, options, rated=False)
+                    yield batch, columns
+
+    with whole_or_nothing(out) as stream:
+        writer = Writer(model, options, stream, [])
+        if not writer.write(batches(), progress):
+            # A later JSON record, or file, has other columns. So list them all, and start again.
+            header, rated = dict[str, None](), False
+            for batch, columns in batches():
+                header |= dict.fromkeys(batch.rows)
+                rated |= "rating" in columns
+            stream.seek(0)
+            stream.truncate()
+            writer = Writer(model, options, stream, list(header), rated)
+            writer.write(batches(), progress)
+        if not writer.rows:
+            raise DataError(f"Cannot read {name}: it is empty: there are no rows of data.")
+    return writer.notes(out)
+
+
+class Writer:
+    def __init__(
+        self,
+        model: Model,
+        options: Options,
+        stream: IO[bytes],
+        header: list[str],
+        rated: bool = False,
+    ) -> None:
+        self.model, self.labels, self.stream = model, options.words(), stream
+        self.header, self.rated = header, rated
+        self.rows = self.empty = self.flagged = 0
+        self.pairs = np.zeros(2, dtype=int)
+        self.renamed: dict[str, str] = {}
+        self.same_scale: bool | None = None
+
+    def write(
+        self, batches: Iterator[tuple[Batch, dict[str, str]]], progress: Callable[[int], None]
+    ) -> bool:
+        """False if a batch has a column that the header lacks."""
+        for batch, columns in batches:
+            if not self.header:
+                self.header, self.rated = list(batch.rows), "rating" in columns
+            if not set(batch.rows) <= set(self.header) or ("rating" in columns) > self.rated:
+                return False
+            rows = batch.rows.reindex(columns=self.header).reset_index(drop=True)
+            with refusing("the reviews"):
+                scores = self.scores(rows, columns, batch)
+            self.renamed = {c: free_name(c, self.header) for c in scores if c in self.header}
+            write_rows(self.stream, rows, scores.rename(columns=self.renamed), header=not self.rows)
+            self.rows += len(rows)
+            progress(self.rows)
+        return True
+
+    def scores(self, rows: pd.DataFrame, columns: dict[str, str], batch: Batch) -> pd.DataFrame:
+        reviews = pd.DataFrame({"text": strings(rows[columns["text"]])})
+        check_lengths(reviews["text"], batch)
+        if "title" in columns:
+            reviews["title"] = without_ratings(strings(rows[columns["title"]]))
+        texts = documents(reviews).fillna("").tolist()
+        tokens = self.model.rater.read(texts)
+        scores = self.model.scores(texts, tokens)
+        self.pairs += self.model.pairs(tokens)
+        self.empty += int(reviews["text"].isna().sum())
+        if self.rated:
+            written = (
+                stated(strings(rows[columns["rating"]]))
+                if "rating" in columns
+                else pd.Series(None, rows.index, "str")
+            )
+            scores[FLAG] = self.flags(ratings.numbers(written, self.labels)[0], scores)
+        return scores
+
+    def flags(self, stars: pd.Series, scores: pd.DataFrame) -> pd.Series:
+        """Empty where there is no rating on the model's scale. The first ratings tell the scale."""
+        scale, given = self.model.scale, stars.dropna()
+        if self.same_scale is None and len(given):
+            outside = (~given.between(scale[0], scale[-1])).sum() > max(1, 0.05 * len(given))
+            smaller = len(given) >= 20 and given.max() <= 5 and scale[-1] >= 10
+            self.same_scale = not outside and not smaller
+        usable = (
+            stars.between(scale[0], scale[-1])
+            & scores["expected_rating"].notna()
+            & bool(self.same_scale)
+        )
+        flags = contradicted(stars.to_numpy(), scores.filter(regex="^p_").to_numpy(), scale)
+        self.flagged += int((flags & usable).sum())
+        return pd.Series(flags, dtype="boolean").where(usable)
+
+    def notes(self, out: Path) -> list[str]:
+        notes = [f"Wrote {self.rows:,} rows to {out}."]
+        if self.empty:
+            notes.append(f"{self.empty:,} have no text, and so no scores.")
+        if self.same_scale:
+            notes.append(f"{self.flagged:,} have stars that contradict their text.")
+        elif self.rated:
+            notes.append("The file's ratings are not on the model's scale, so none is flagged.")
+        notes += [
+            f"The input has a column {old}, so ours is {new}." for old, new in self.renamed.items()
+        ]
+        if self.model.helper and (unbeaten := self.model.held_out["helpfulness_unbeaten"]):
+            notes.append(
+                f"This model's helpfulness was no better than {unbeaten[0]} on held-out reviews."
+            )
+        return list(filter(None, [*notes, self.model.strangeness(self.pairs)]))
+
+
+def free_name(name: str, taken: list[str]) -> str:
+    return next(new for n in range(2, len(taken) + 3) if (new := f"{name}_{n}") not in taken)

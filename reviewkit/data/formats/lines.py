@@ -1,0 +1,45 @@
+"""Files of one column: plain text with a review on each line, or a CSV with nothing else."""
+
+import csv
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import IO
+
+import pandas as pd
+
+from reviewkit.data.formats.delimited import Lines, Text
+from reviewkit.data.formats.grid import Batch, in_batches
+from reviewkit.data.names import rank
+from reviewkit.data.options import Options
+
+
+def heading(text: Text, options: Options) -> str | None:
+    """The first line, if it is the name of a column of texts."""
+    with text() as stream:
+        first = stream.readline(200).strip('\ufeff \n"')
+    named = first.casefold() == options.text.casefold() if options.text else rank(first, "text") > 2
+    return first if named and not first.endswith((".", "!", "?")) else None
+
+
+def batches(text: Text, name: str | None) -> Iterator[Batch]:
+    """An empty line is a row too, so that the output lines up with the input."""
+    quoted = name is not None and quoting_fits(text)
+    with text() as stream:
+        rows = (
+            map("".join, reader(stream))
+            if quoted
+            else (line.rstrip("\n") for line in Lines(stream))
+        )
+        numbered = ((n, len(row), row) for n, row in enumerate(rows, 1) if n > 1 or not name)
+        for numbers, batch in in_batches(numbered):
+            yield Batch(pd.DataFrame({name or "text": batch}, numbers, dtype=object), "row")
+
+
+def quoting_fits(text: Text) -> bool:
+    with text() as stream, suppress(csv.Error):
+        return all(len(row) <= 1 for row in reader(stream))
+    return False
+
+
+def reader(stream: IO[str]) -> Iterator[list[str]]:
+    return csv.reader(Lines(stream), strict=True)

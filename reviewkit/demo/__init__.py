@@ -1,0 +1,1 @@
+"""The live demo: notebook 10's panel, and the command that opens it."""

@@ -1,0 +1,31 @@
+"""Open the demo in JupyterLab."""
+
+import os
+import sys
+from importlib.util import find_spec
+
+import nbformat
+
+from reviewkit.data.errors import DataError
+from reviewkit.data.options import Options
+from reviewkit.report.notebooks import DEMO
+from reviewkit.report.runner import ready_for_demo
+from reviewkit.run import Run
+
+
+def launch(run: Run, options: Options) -> None:
+    """It opens a copy in the run's folder, so that saving it puts no review in a tracked file."""
+    if not find_spec("jupyterlab"):
+        raise DataError("The demo needs JupyterLab. Run: pip install jupyterlab")
+    ready_for_demo(run, options)
+    folder = run.folder / "demo"
+    folder.mkdir(exist_ok=True)
+    nbformat.write(DEMO.read(), folder / f"{DEMO.name}.ipynb")
+    print("In JupyterLab, choose Run > Run All Cells. Ctrl-C here stops it.", flush=True)
+    command = [sys.executable, "-m", "jupyterlab", f"{DEMO.name}.ipynb", "--ip=127.0.0.1"]
+    command += ["--ServerApp.allow_remote_access=False"]
+    command += ["--allow-root"] * (hasattr(os, "geteuid") and os.geteuid() == 0)
+    os.chdir(folder)
+    os.execve(
+        sys.executable, command, os.environ | run.environment() | {"JUPYTER_PREFER_ENV_PATH": "1"}
+    )

@@ -1,0 +1,168 @@
+"""The model file: a zip of JSON and plain arrays. `docs/model-file.md` gives the format."""
+
+import io
+import json
+import math
+import zipfile
+import zlib
+from dataclasses import fields
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from reviewkit.data.errors import DataError
+from reviewkit.data.writing import whole_or_nothing
+from reviewkit.scoring.helper import Helper, Surface
+from reviewkit.scoring.model import Model
+from reviewkit.scoring.rater import Rater
+from reviewkit.text.coded import Array
+from reviewkit.text.phrase_table import PhraseTable
+from reviewkit.text.scopes import opening
+from reviewkit.text.terms import Terms
+from reviewkit.text.tokenizer import Tokenizer
+
+FORMAT = 1
+KINDS = {"tokenizer": "tables", "rating": "term weights", "helpfulness": "term weights and surface"}
+MOST_BYTES, MOST_JSON_BYTES = 500_000_000, 30_000_000
+RATING_ARRAYS = ["base_rates", "weights", "length_weights", "biases", "cutoffs"]
+TABLES = ["emoji", "spellings", "characters"]
+
+
+def save_model(model: Model, path: Path) -> None:
+    rater, helper = model.rater, model.helper
+    members: dict[str, Any] = {
+        f"tokenizer/{name}": getattr(rater.tokenizer, name) for name in TABLES
+    }
+    members |= term_members("rating", rater.terms)
+    members |= {f"rating/{name}": getattr(rater, name) for name in RATING_ARRAYS}
+    if helper:
+        members |= term_members("helpfulness", helper.terms)
+        members |= {"helpfulness/weights": helper.weights, "helpfulness/means": helper.means}
+        members |= {
+            f"helpfulness/surface_{name}": array for name, array in vars(helper.surface).items()
+        }
+    manifest = {
+        "application": "reviewkit",
+        "format": FORMAT,
+        "parts": {
+            part: {"kind": kind} for part, kind in KINDS.items() if helper or part != "helpfulness"
+        },
+        "scale": rater.scale.tolist(),
+        "held_out": model.held_out,
+    }
+    with whole_or_nothing(path) as stream, zipfile.ZipFile(stream, "w") as archive:
+        for name, value in ({"manifest": manifest} | members).items():
+            if isinstance(value, np.ndarray):
+                np.save(content := io.BytesIO(), value, allow_pickle=False)
+                name, data = f"{name}.npy", content.getvalue()
+            else:
+                name, data = f"{name}.json", json.dumps(value, allow_nan=False).encode()
+            archive.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED)
+
+
+def load_model(path: str | Path) -> Model:
+    """The model in a file from `reviewkit train`. Opening one runs no code from it."""
+    path = Path(path).expanduser()
+    foreign = DataError(
+        f"{path.name} is not a reviewkit model file. Make one with `reviewkit train`."
+    )
+    try:
+        with path.open("rb") as stream:
+            if stream.read(2) != b"PK":
+                raise foreign
+            with zipfile.ZipFile(stream) as archive:
+                members = Members(archive)
+                manifest = members.json("manifest") if "manifest.json" in archive.namelist() else {}
+                if not isinstance(manifest, dict) or manifest.get("application") != "reviewkit":
+                    raise foreign
+                if manifest["format"] > FORMAT or any(
+                    KINDS.get(part) != about["kind"] for part, about in manifest["parts"].items()
+                ):
+                    raise DataError(
+                        f"{path.name} is from a newer reviewkit than this one. Upgrade reviewkit."
+                    )
+                return checked(version_1(manifest, members))
+    except DataError:
+        raise
+    except (FileNotFoundError, IsADirectoryError, PermissionError) as error:
+        raise DataError(f"Cannot open {path}: {error.strerror}.") from None
+    except (
+        *(zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, AssertionError),
+        *(LookupError, ValueError, TypeError, AttributeError, ArithmeticError, SyntaxError),
+    ):
+        raise DataError(
+            f"{path.name} is damaged or cut off. Copy it again, or train a new one."
+        ) from None
+
+
+class Members:
+    def __init__(self, archive: zipfile.ZipFile) -> None:
+        self.archive = archive
+        require(sum(entry.file_size for entry in archive.infolist()) <= MOST_BYTES)
+
+    def json(self, name: str) -> Any:
+        require(self.archive.getinfo(f"{name}.json").file_size <= MOST_JSON_BYTES)
+        return json.loads(self.archive.read(f"{name}.json"))
+
+    def array(self, name: str) -> Array:
+        stream = io.BytesIO(self.archive.read(f"{name}.npy"))
+        np.lib.format.read_magic(stream)
+        shape, _, kind = np.lib.format.read_array_header_1_0(stream)
+        require(kind.kind in "if" and math.prod(shape) * kind.itemsize <= MOST_BYTES)
+        stream.seek(0)
+        array = np.load(stream, allow_pickle=False)
+        require(not np.isnan(array).any())
+        return array
+
+    def terms(self, part: str) -> Terms:
+        about = self.json(f"{part}/terms")
+        require(about["longest"] in (2, 3))
+        terms = Terms(about["longest"], negation=True, scopes=(opening,))
+        terms.set_words(about["words"])
+        terms.phrases_ = [
+            PhraseTable(self.array(f"{part}/phrases_{n}")) for n in range(2, terms.longest + 1)
+        ]
+        return terms
+
+
+def term_members(part: str, terms: Terms) -> dict[str, Any]:
+    phrases = {f"{part}/phrases_{n}": table.keys for n, table in enumerate(terms.phrases_, 2)}
+    return {f"{part}/terms": {"longest": terms.longest, "words": list(terms.words_)}, **phrases}
+
+
+def version_1(manifest: dict[str, Any], members: Members) -> Model:
+    require(manifest["format"] == 1)
+    tokenizer = Tokenizer(*(members.json(f"tokenizer/{name}") for name in TABLES))
+    arrays = (members.array(f"rating/{name}") for name in RATING_ARRAYS)
+    rater = Rater(tokenizer, members.terms("rating"), np.array(manifest["scale"]), *arrays)
+    helper = None
+    if "helpfulness" in manifest["parts"]:
+        weights, means = (members.array(f"helpfulness/{name}") for name in ("weights", "means"))
+        surface = Surface(
+            *(members.array(f"helpfulness/surface_{f.name}") for f in fields(Surface))
+        )
+        helper = Helper(tokenizer, members.terms("helpfulness"), weights, means, surface)
+    return Model(rater, helper, manifest["held_out"])
+
+
+def checked(model: Model) -> Model:
+    """Parts that do not fit together show now, and not in the middle of a large file."""
+    rater = model.rater
+    require(bool((np.diff(rater.scale) > 0).all()) and 0 <= model.held_out["familiarity"] <= 1)
+    require(rater.weights.shape == (rater.terms.width, len(rater.scale)))
+    require(
+        {getattr(rater, n).shape for n in RATING_ARRAYS if n != "weights"} == {rater.scale.shape}
+    )
+    require(
+        bool(
+            np.isfinite(rater.weights).all()
+            and np.isfinite(model.predict(["é good"])).all(axis=None)
+        )
+    )
+    return model
+
+
+def require(condition: bool) -> None:
+    if not condition:
+        raise ValueError

@@ -1,0 +1,75 @@
+"""What a model file holds, ready to score texts."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from reviewkit.scoring import ranges
+from reviewkit.scoring.helper import Helper
+from reviewkit.scoring.inputs import as_texts
+from reviewkit.scoring.rater import Rater
+from reviewkit.text.coded import Array, Coded
+
+# Far less familiar than this share of the held-out figure, on at least so many pairs of tokens.
+FAMILIAR, FEWEST_PAIRS = 0.85, 300
+
+
+@dataclass(frozen=True)
+class Model:
+    """`held_out` has the scores, and the familiarity, of reviews that it did not learn from."""
+
+    rater: Rater
+    helper: Helper | None
+    held_out: dict[str, Any]
+
+    @property
+    def scale(self) -> Array:
+        return self.rater.scale
+
+    def predict(self, texts: Any) -> pd.DataFrame:
+        """A row for each text, with a Series' own index. An empty text gets empty scores."""
+        strings = as_texts(texts)
+        scores = self.scores(strings, self.rater.read(strings))
+        return (
+            scores.set_axis(texts.index) if isinstance(texts, pd.Series | pd.DataFrame) else scores
+        )
+
+    def explain(self, text: str) -> pd.DataFrame:
+        """Each `word` as typed, its `start` and `end`, and its `push` on the expected rating."""
+        return self.rater.explain(as_texts([text])[0])
+
+    def scores(self, texts: list[str], tokens: Coded) -> pd.DataFrame:
+        probabilities, scale = self.rater.probabilities(tokens), self.scale.astype(float)
+        low, high = ranges.ends(probabilities, self.rater.cutoffs)
+        columns = {
+            "predicted_rating": scale[probabilities.argmax(axis=1)],
+            "expected_rating": probabilities @ scale,
+            "rating_low": scale[low],
+            "rating_high": scale[high],
+        }
+        columns |= {f"p_{rating:g}": p for rating, p in zip(scale, probabilities.T, strict=True)}
+        if self.helper:
+            columns[self.helper.output] = self.helper.predict(texts)
+        table = pd.DataFrame(columns)
+        table[np.array([not text.strip() for text in texts], dtype=bool)] = np.nan
+        return table
+
+    def pairs(self, tokens: Coded) -> Array:
+        """How many pairs of neighbouring tokens the model knows, and how many there are."""
+        terms = self.rater.terms
+        _, keys = terms.pairs(tokens)
+        return np.array([len(terms.phrases_[0].find(keys)[0]), len(keys)])
+
+    def strangeness(self, pairs: Array) -> str:
+        """A warning if texts with these `pairs` are far less familiar than the held-out ones."""
+        known, total = pairs
+        usual = self.held_out["familiarity"]
+        if total < FEWEST_PAIRS or known >= FAMILIAR * usual * total:
+            return ""
+        return (
+            "These reviews are far less familiar than the model's held-out ones: it knows"
+            f" {known / total:.0%} of their word pairs, against {usual:.0%}. Its scores may be"
+            " badly off, even on average. Train a model on reviews like these."
+        )

@@ -1,0 +1,93 @@
+"""The one tokenizer. It holds every table that it needs, so a saved model can carry them."""
+
+import html
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from reviewkit.text.coded import Coded, Vocabulary, expanded
+from reviewkit.text.contractions import REJOIN, expand_contractions
+from reviewkit.text.pieces import Rewrite, cut, locate
+
+# A tag has a name and then only attributes, so "<3" and "size <m but >xs" are not tags.
+TAG = re.compile(r"</?[a-z][a-z0-9]*(?:\s+[a-z-]+=[^<>]*|\s*/?)>", re.IGNORECASE)
+LINK = re.compile(r"\b(?:https?://|www\.)[^\s<>]+", re.IGNORECASE)
+MARKUP = (  # Entities first, because exports often escape their tags: "&lt;br /&gt;".
+    Rewrite("&[#0-9A-Za-z]", re.compile(r"&#?\w{1,32};?"), lambda match: html.unescape(match[0])),
+    Rewrite("<", TAG, lambda _: " "),
+    Rewrite(r"://|[Ww]{3}\.", LINK, lambda _: " "),
+)
+# Marks and spaces outside ASCII that stand between words, so that each word is a piece of its own.
+BETWEEN_WORDS = "[–—…“”\N{NO-BREAK SPACE}]"
+PARTING = Rewrite(BETWEEN_WORDS, re.compile(BETWEEN_WORDS), lambda match: f" {match[0]} ")
+ASCII_TOKEN = re.compile(r"[a-z0-9]+(?:'[a-z]+)*|[!-~]")
+
+
+@dataclass(frozen=True)
+class Tokenizer:
+    """`characters` has the first and last code point of each run of four kinds of character.
+
+    A word is made of `word` characters and their `marks`, and may go on in `letters` after an
+    apostrophe. Any other `single` character is a token by itself.
+    """
+
+    emoji: dict[str, str]
+    spellings: dict[str, str]
+    characters: dict[str, list[list[int]]]
+    markup: bool = True
+    contractions: bool = True
+
+    def coded(self, texts: Sequence[str], vocabulary: Vocabulary | None = None) -> Coded:
+        """The texts' tokens as numbers: those of `vocabulary`, if given, with 0 for any other."""
+        return expanded(cut(texts, self.rewrites), self.tokens, vocabulary)
+
+    def located(self, text: str) -> list[tuple[list[str], int, int]]:
+        """The same tokens, grouped by the typed word that they came from, and its start and end."""
+        pieces = [(self.tokens(piece), a, b) for piece, a, b in locate(text, self.rewrites)]
+        return [piece for piece in pieces if piece[0]]
+
+    def tokens(self, piece: str) -> list[str]:
+        piece = lower(piece)
+        if not piece.isascii():
+            piece = self.name_emoji(piece)
+        if self.contractions:
+            piece = expand_contractions(piece)
+        found = (ASCII_TOKEN if piece.isascii() else self.token).findall(piece)
+        return [self.spellings.get(token, token) for token in found]
+
+    def name_emoji(self, piece: str) -> str:
+        """The longest emoji wins, so that a family is not read as its members."""
+        parts, at = [], 0
+        while at < len(piece):
+            sizes = self.emoji_sizes.get(piece[at], ())
+            found = next(
+                (piece[at : at + n] for n in sizes if piece[at : at + n] in self.emoji), ""
+            )
+            parts.append(f" {self.emoji[found]} " if found else piece[at])
+            at += len(found) or 1
+        return "".join(parts)
+
+    @property
+    def rewrites(self) -> list[Rewrite]:
+        return [*MARKUP * self.markup, *[REJOIN] * self.contractions, PARTING]
+
+    @cached_property
+    def emoji_sizes(self) -> dict[str, list[int]]:
+        """The lengths of the emoji that start with each character, longest first."""
+        sizes: dict[str, set[int]] = {}
+        for emoji in self.emoji:
+            sizes.setdefault(emoji[0], set()).add(len(emoji))
+        return {first: sorted(found, reverse=True) for first, found in sizes.items()}
+
+    @cached_property
+    def token(self) -> re.Pattern[str]:
+        word, marks, letters, single = (
+            "".join(rf"\U{first:08x}-\U{last:08x}" for first, last in self.characters[kind])
+            for kind in ("word", "marks", "letters", "single")
+        )
+        return re.compile(f"[{word}][{word}{marks}]*(?:'[{letters}]+)*|[{single}]")
+
+
+def lower(text: str) -> str:
+    return text.lower().replace("’", "'").replace("´", "'")
