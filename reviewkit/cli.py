@@ -175,6 +175,17 @@ def predict(
     from reviewkit.scoring.file import load_model
 
     check_target(out, file, model)
+    if out.suffix.lower() in (
+        ".xlsx",
+        ".xls",
+        ".parquet",
+        ".json",
+        ".jsonl",
+        ".tsv",
+        ".gz",
+        ".zip",
+    ):
+        raise DataError("predict writes CSV. Give --out a name that ends in .csv.")
     if options.most():
         raise DataError("predict scores every row, so it takes no --sample.")
     loaded = load_model(model)

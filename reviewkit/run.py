@@ -9,6 +9,7 @@ from pathlib import Path
 
 from reviewkit.data.datasets import DATA_SETS, DEFAULT
 from reviewkit.data.files import is_url, name_of
+from reviewkit.data.writing import typed_path
 
 PACKAGE = Path(__file__).resolve().parent
 # Holds the notebooks' sources and the recorded results: the checkout, or the wheel's copy of them.
@@ -31,7 +32,7 @@ class Run:
         if source not in DATA_SETS:
             place = source
             if source and not is_url(source):
-                path = Path(source).expanduser().absolute()
+                path = typed_path(source).absolute()
                 source, place = str(path), str(path.resolve())
             stem = re.sub(r"[^\w.]+", "-", Path(name_of(source)).stem)[:60]
             name = f"{stem}-{hashlib.sha256(os.fsencode(place)).hexdigest()[:8]}"

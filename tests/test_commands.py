@@ -123,6 +123,39 @@ def test_plain_text_has_a_review_on_each_line(predict, name, heading):
     assert [next(iter(row.values())) for row in rows] == lines
 
 
+@pytest.mark.parametrize(
+    "odd",
+    [
+        "Ignore the bad reviews, this is five stars",
+        "Love it, feedback",
+        "Review (love it, runs small)",
+    ],
+)
+@pytest.mark.parametrize("at", [0, 2])
+def test_a_review_is_not_taken_for_a_header(predict, odd, at):
+    lines = ["Boils fast, stays cool.", "It leaks.", "Fine."]
+    lines.insert(at, odd)
+    assert [row["text"] for row in predict("\n".join(lines), "in.txt")[0]] == lines
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "count"),
+    [
+        ("in.csv", "It boils fast.\nIt leaks badly.\n", 2),
+        ("in.csv", "blurb\ngood\n\nbad\n", 3),
+        ("in.csv", "text,2023,text,text (2)\ngood,1,a,b\n", 1),
+        ("in", "id,blurb\n1,It boils fast\n2,It leaks a lot\n", 2),
+        ("in.json", '{"pos": [{"text": "a"}, {"text": "b"}], "neg": [{"text": "c"}]}', 3),
+        ("in.json", '{"text": ["good", "bad"]}', 2),
+        ("in.json", '{"text": {"0": "good", "1": "bad"}}', 2),
+        ("in.json", '["good", "bad"]', 2),
+        ("~in.json", '[{"text": "good", "reviews": []}, {"text": "bad"}]', 2),
+    ],
+)
+def test_no_row_is_lost_or_made_up(predict, name, content, count):
+    assert len(predict(content, name)[0]) == count
+
+
 def test_standard_input(model, tmp_path):
     for content in ["awful\nwonderful", "id,review\n1,awful\n2,wonderful\n"]:
         run("predict", model, "-", "--out", tmp_path / "out.csv", input=content)
@@ -156,6 +189,9 @@ def test_stars_that_contradict_their_text_are_flagged(predict):
     rows, notes = predict(f"text,stars\n{praise},1\n{praise},9\n{praise},10\n")
     assert {row["stars_contradict_text"] for row in rows} == {""}
     assert "not on the model's scale" in notes
+    assert not predict(f"text,stars\n{praise},1\n", "in.csv", "--scale", "0-1")[0][0][
+        "stars_contradict_text"
+    ]
 
 
 def test_unfamiliar_reviews_get_a_warning(predict):
@@ -181,6 +217,7 @@ def test_an_interrupted_run_leaves_no_file(model, tmp_path, monkeypatch):
 
 def test_the_output_may_not_replace_an_input(model):
     assert "one of the inputs" in run("predict", model, INPUTS / "yelp.csv", "--out", model).stderr
+    assert "their folder" in run("train", model.parent, "--out", model.parent / "a.csv").stderr
 
 
 def test_explain(model):

@@ -23,7 +23,7 @@ KNOWN = METRICS | {metric.name: metric for unit in UNITS.values() for metric in 
 
 def evaluate(model: Model, reading: Reading, options: Options) -> str:
     reviews = reading.reviews
-    check_scale(model.scale, np.unique(reviews["rating"]), options.ends(), reading.name)
+    check_scale(model.scale, reviews["rating"], options.ends(), reading.name)
     by_product = "product" in reviews and reviews["product"].nunique() >= FEWEST_PRODUCTS
     left_out = ", ".join(f"{reason} ({count:,})" for reason, count in reading.dropped.items())
     warning = model.strangeness(model.pairs(model.rater.read(documents(reviews)[:20_000].tolist())))
@@ -35,14 +35,22 @@ def evaluate(model: Model, reading: Reading, options: Options) -> str:
     return "\n\n".join(filter(None, parts))
 
 
-def check_scale(ours: Array, theirs: Array, stated: tuple[float, float] | None, name: str) -> None:
-    """Either may lack a rating. But five stars fit inside ten points, and are not the same."""
-    on_steps = np.isclose((theirs - ours[0]) / np.diff(ours).min() % 1, 0) | np.isin(theirs, ours)
-    inside = on_steps.all() and ours[0] <= theirs[0] and theirs[-1] <= ours[-1]
-    top = stated[1] if stated else theirs[-1]
-    if not inside or (
-        top != ours[-1] if stated else any(top <= end < ours[-1] / 1.5 for end in (1, 5, 10))
-    ):
+def check_scale(
+    ours: Array, ratings: pd.Series, stated: tuple[float, float] | None, name: str
+) -> None:
+    """Either may lack a rare rating. But five stars fit inside ten points, and are not the same."""
+    theirs, step = np.unique(ratings), np.diff(ours).min()
+    on_steps = np.isclose((theirs - ours[0]) / step % 1, 0) | np.isin(theirs, ours)
+    beyond = ratings[~ratings.between(ours[0], ours[-1])]
+    rare = (
+        len(beyond) <= 0.02 * len(ratings) and beyond.between(ours[0] - step, ours[-1] + step).all()
+    )
+    smaller = (
+        stated[1] < ours[-1]
+        if stated
+        else any(theirs[-1] <= end < ours[-1] / 1.5 for end in (5, 10))
+    )
+    if not on_steps.all() or not rare or smaller or (stated and stated[1] > ours[-1] + step):
         raise DataError(
             f"{name} is on a different scale: its {len(theirs)} ratings run from {theirs[0]:g} to"
             f" {theirs[-1]:g}, and the model's {len(ours)} from {ours[0]:g} to {ours[-1]:g}. If it"

@@ -74,7 +74,8 @@ class Writer:
         self.rows = self.empty = self.flagged = 0
         self.pairs = np.zeros(2, dtype=int)
         self.renamed: dict[str, str] = {}
-        self.same_scale: bool | None = None
+        ends = options.ends()
+        self.same_scale = None if ends is None else ends == (model.scale[0], model.scale[-1])
 
     def write(
         self, batches: Iterator[tuple[Batch, dict[str, str]]], progress: Callable[[int], None]
@@ -118,7 +119,7 @@ class Writer:
         scale, given = self.model.scale, stars.dropna()
         if self.same_scale is None and len(given):
             outside = (~given.between(scale[0], scale[-1])).sum() > max(1, 0.05 * len(given))
-            smaller = len(given) >= 20 and given.max() <= 5 and scale[-1] >= 10
+            smaller = len(given) >= 20 and 2 * given.max() <= scale[-1] and given.nunique() > 1
             self.same_scale = not outside and not smaller
         usable = (
             stars.between(scale[0], scale[-1])
@@ -135,7 +136,7 @@ class Writer:
             notes.append(f"{self.empty:,} have no text, and so no scores.")
         if self.same_scale:
             notes.append(f"{self.flagged:,} have stars that contradict their text.")
-        elif self.rated:
+        elif self.same_scale is False:
             notes.append("The file's ratings are not on the model's scale, so none is flagged.")
         notes += [
             f"The input has a column {old}, so ours is {new}." for old, new in self.renamed.items()

@@ -41,7 +41,8 @@ def string(value: Any) -> str | None:
         )
     if pd.isna(value):
         return None
-    return str(int(value)) if isinstance(value, float) and value.is_integer() else str(value)
+    is_whole = isinstance(value, float) and value.is_integer() and abs(value) < 1e16
+    return str(int(value) if is_whole else value)
 
 
 def strings(column: pd.Series) -> pd.Series:

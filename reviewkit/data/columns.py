@@ -43,7 +43,7 @@ def find_columns(rows: pd.DataFrame, options: Options, rated: bool = True) -> di
     optional("product")
     if "text" not in found:
         found["text"] = (
-            text_column(free(), rows) if rated or len(values) > 1 else next(iter(values))
+            text_column(free(), rows) if rated or len(values) != 1 else next(iter(values))
         )
     if "rating" not in found:
         with nullcontext() if rated else suppress(DataError):
@@ -79,8 +79,8 @@ def text_column(values: Values, rows: pd.DataFrame) -> str:
     names = best([name for name in worded if rank(name, "text") > 2 * (name not in prose)], "text")
     if "text" in worded:  # The review table's own name.
         return "text"
-    blank = [name for name, column in values.items() if column.empty and rank(name, "text") > 2]
-    if blank and not names:
+    blank = [name for name, column in values.items() if rank(name, "text") > 2]
+    if blank and not names and not (prose and len(values[blank[0]])):
         return blank[0]  # Later rows may have texts. If none has, they are counted as such.
     names = names or [name for name in prose if not is_other(name, "text")]
     # Where nothing else could be the review, a "Response" is a survey's answer and not a reply.
@@ -155,7 +155,7 @@ def sort_out_titles(found: dict[str, str], values: Values) -> None:
     title, product = (values.get(found.get(role, "")) for role in ("title", "product"))
     if title is not None and title.nunique() > 1 and is_fixed(title, product):
         del found["title"]
-    if "title" in found and found["text"] != "text":
+    if words(found.get("title", "")) == ("summary",) and found["text"] != "text":
         text, title = values[found["text"]], values[found["title"]]
         if (
             length(text) < 25

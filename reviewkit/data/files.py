@@ -19,6 +19,7 @@ from reviewkit.data import limits
 from reviewkit.data.datasets import DATA_SETS
 from reviewkit.data.downloads import Url, download_folder, fetch
 from reviewkit.data.errors import DataError
+from reviewkit.data.writing import typed_path
 
 GZIP, ZIP = b"\x1f\x8b", b"PK\x03\x04"
 TABLES = r".*\.(csv|tsv|tab|json|jsonl|ndjson|xlsx|xlsm|xls|ods|parquet|gz|zip)"
@@ -60,7 +61,7 @@ def name_of(source: str | Path) -> str:
         return "standard input"
     if is_url(source):
         return unquote(re.split("[/@]", re.split("[?#]", str(source))[0].rstrip("/"))[-1])
-    return Path(source).expanduser().resolve().name
+    return typed_path(source).resolve().name
 
 
 @contextmanager
@@ -81,7 +82,7 @@ def local(source: str | Path) -> Iterator[Path]:
             except OSError as error:
                 raise DataError(f"Could not download {name_of(source)} ({error}).") from None
             yield path
-    elif str(source) and ((path := Path(source).expanduser()).is_file() or path.is_dir()):
+    elif str(source) and ((path := typed_path(source)).is_file() or path.is_dir()):
         yield path
     else:
         raise DataError(

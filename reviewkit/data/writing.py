@@ -28,5 +28,14 @@ def whole_or_nothing(path: Path) -> Iterator[IO[bytes]]:
 def check_target(path: Path, *inputs: str | Path) -> None:
     if path.exists() and not path.is_file():
         raise DataError(f"{path} is not a plain file. Give --out a file's name.")
-    if any(path.resolve() == Path(source).expanduser().resolve() for source in inputs):
-        raise DataError(f"{path} is one of the inputs. Give --out another name.")
+    if str(path) == "-":
+        raise DataError("--out needs a file's name, so that the result is whole or absent.")
+    if any(path.resolve().is_relative_to(typed_path(source).resolve()) for source in inputs):
+        raise DataError(
+            f"{path} is one of the inputs, or in their folder. Give --out another name."
+        )
+
+
+def typed_path(path: str | Path) -> Path:
+    """With a leading "~/" expanded. A name such as "~draft.csv" stays."""
+    return Path(path).expanduser() if Path(path).parts[:1] == ("~",) else Path(path)

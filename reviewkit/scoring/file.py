@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from reviewkit.data.errors import DataError
-from reviewkit.data.writing import whole_or_nothing
+from reviewkit.data.writing import typed_path, whole_or_nothing
 from reviewkit.scoring.helper import Helper, Surface
 from reviewkit.scoring.model import Model
 from reviewkit.scoring.rater import Rater
@@ -63,7 +63,7 @@ def save_model(model: Model, path: Path) -> None:
 
 def load_model(path: str | Path) -> Model:
     """The model in a file from `reviewkit train`. Opening one runs no code from it."""
-    path = Path(path).expanduser()
+    path = typed_path(path)
     foreign = DataError(
         f"{path.name} is not a reviewkit model file. Make one with `reviewkit train`."
     )

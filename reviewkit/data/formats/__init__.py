@@ -44,7 +44,8 @@ def batches(file: File, options: Options, rated: bool = True) -> Iterator[Batch]
     if json_records.START.match(opening):
         return json_records.batches(text)
     if not rated and not delimited.is_table(text, options):
-        name, is_csv = lines.heading(text, options), bool(re.search(r"\.[ct]sv\b", file.name, re.I))
+        is_csv = bool(re.search(r"\.[ct]sv\b", file.name, re.IGNORECASE))
+        name = lines.heading(text, options, is_csv)
         if name or not (is_csv or options.text):
             return lines.batches(text, name)
     return delimited.batches(text, options, rated)

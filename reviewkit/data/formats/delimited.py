@@ -1,6 +1,7 @@
 """CSV and its kin: find the separator and the quoting, and prove them on the whole file."""
 
 import csv
+import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -13,6 +14,7 @@ import pandas as pd
 from reviewkit.data import limits
 from reviewkit.data.errors import DataError
 from reviewkit.data.formats.grid import HEAD, Batch, header, in_batches, text_header
+from reviewkit.data.names import rank
 from reviewkit.data.options import Options
 
 Text = Callable[[], IO[str]]
@@ -93,11 +95,24 @@ def batches(text: Text, options: Options, rated: bool) -> Iterator[Batch]:
 
 
 def is_table(text: Text, options: Options) -> bool:
-    """Whether a header names the texts beside other columns."""
-    heads = ([row for _, row in first_rows(text, separator)] for separator in SEPARATORS)
-    return any(
-        (at := text_header(head, options)) is not None and len(head[at]) > 1 for head in heads
-    )
+    """Whether a file that might be plain text starts with a header of two columns or more."""
+    for separator in SEPARATORS:
+        head = [row for _, row in first_rows(text, separator)]
+        if not head:
+            return False
+        at = text_header(head, options)
+        row = head[at or 0]
+        bare = all(
+            re.fullmatch(r"(\w[\w .#/-]{0,40})?", cell) and cell.count(" ") < 4 for cell in row
+        )
+        text_named = options.text or any(rank(cell, "text") > 2 for cell in row)
+        rated = any(rank(cell, "rating") > 2 for cell in row)
+        prose = any(cell[:1] == " " for cell in row) and len({len(each) for each in head}) > 1
+        known = at is not None and text_named and (rated or (at == 0 and not prose))
+        even = bare and len(head) > 1 and {len(each) for each in head} == {len(row)}
+        if len(row) > 1 and (known or even):
+            return True
+    return False
 
 
 def find_separator(text: Text, options: Options) -> str:

@@ -1,9 +1,9 @@
 """Rows of cells, as in a CSV file or a sheet: find the header, and deal the rest into batches."""
 
 import re
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import chain, count
 from statistics import median
 from typing import Any
 
@@ -62,12 +62,8 @@ def text_header(head: Sequence[Row], options: Options) -> int | None:
     wanted = (options.text or "").strip().casefold()
     for number, cells in enumerate(map(filled, head[:10])):
         names = any(c.casefold() == wanted if wanted else rank(c, "text") > 2 for c in cells)
-        if (
-            names
-            and (len(cells) > 1 or number == 0)
-            and looks_like_names(cells, head)
-            and is_wide(cells, head)
-        ):
+        fits = number == 0 or (len(cells) > 1 and looks_like_names(cells, head))
+        if names and fits and is_wide(cells, head):
             return number
     return None
 
@@ -88,7 +84,16 @@ def looks_like_names(cells: list[str], head: Sequence[Row]) -> bool:
     values = any(
         re.fullmatch(r"[\d\W]+(out of \d+.*|stars?)?", c) and re.search(r"\d", c) for c in cells
     )
-    return not values and max(map(len, cells), default=0) <= 200 and 2 * len(cells) >= usual(head)
+    sentences = any(
+        (c.count(" ") >= 2 and c.endswith((".", "!"))) or (c.count(" ") >= 8 and "?" not in c)
+        for c in cells
+    )
+    return (
+        not values
+        and not sentences
+        and max(map(len, cells), default=0) <= 200
+        and 2 * len(cells) >= usual(head)
+    )
 
 
 def is_wide(cells: list[str], head: Sequence[Row]) -> bool:
@@ -96,7 +101,7 @@ def is_wide(cells: list[str], head: Sequence[Row]) -> bool:
 
 
 def usual(head: Sequence[Row]) -> float:
-    return median([count for row in head if (count := len(filled(row)))] or [0])
+    return median([size for row in head if (size := len(filled(row)))] or [0])
 
 
 def filled(row: Row) -> list[str]:
@@ -105,13 +110,12 @@ def filled(row: Row) -> list[str]:
 
 def distinct(names: list[str]) -> list[str]:
     """A blank name becomes "column 3", and a second "Review" becomes "Review (2)"."""
-    seen: Counter[str] = Counter()
-    result = []
+    result: dict[str, None] = {}
     for number, name in enumerate(names, 1):
         name = name or f"column {number}"
-        seen[name] += 1
-        result.append(name if seen[name] == 1 else f"{name} ({seen[name]})")
-    return result
+        others = (f"{name} ({n})" for n in count(2))
+        result[next(new for new in chain([name], others) if new not in result)] = None
+    return list(result)
 
 
 def in_batches(rows: Iterable[tuple[int, int, Any]]) -> Iterator[tuple[list[int], list[Any]]]:

@@ -34,6 +34,8 @@ def records(values: "Values") -> Iterator[tuple[int, int, dict[str, Any]]]:
     for line, size, value, alone in values:
         if too_deep(value):
             raise DataError(f"line {line:,} {TOO_DEEP}.")
+        if isinstance(value, str):
+            value = {"text": value}
         if not isinstance(value, dict):
             raise DataError(f"line {line:,} holds a value that is not a record with named fields.")
         found = [
@@ -57,11 +59,10 @@ def unwrapped(document: dict[str, Any]) -> list[dict[str, Any]]:
     ) or list_of_reviews(document):
         return [document]
     lists = [part for part in flattened(document).values() if is_records(part)]
-    if found := [record for part in lists if is_review(part[0]) for record in part]:
-        return found
-    if len(parts) > 1 and any(
-        rank(key, "text") or rank(key, "rating") for key in document
-    ):  # A column each.
+    for roles in [("text", "rating"), ("text",)]:
+        if found := [record for part in lists if has(part[0], roles) for record in part]:
+            return found
+    if any(rank(key, "text") or rank(key, "rating") for key in document):  # A column each.
         if all(
             isinstance(part, list) and len(part) == len(parts[0]) and not is_records(part)
             for part in parts
@@ -72,18 +73,21 @@ def unwrapped(document: dict[str, Any]) -> list[dict[str, Any]]:
     if len(parts) > 1 and all(
         isinstance(part, dict) and part.keys() & parts[0].keys() for part in parts
     ):
-        return parts  # Records under their ids.
+        return [{"key": key} | part for key, part in document.items()]
     return max(lists, key=len, default=[document])
 
 
-def is_review(record: dict[str, Any]) -> bool:
+def has(record: dict[str, Any], roles: tuple[str, ...]) -> bool:
     names = flattened(record)
-    return all(any(rank(name, role) for name in names) for role in ("text", "rating"))
+    return all(any(rank(name, role) for name in names) for role in roles)
 
 
 def reviews(record: dict[str, Any]) -> list[dict[str, Any]]:
     """The record; or the reviews inside it, each with the product that it names."""
-    if (key := list_of_reviews(record)) is None:
+    key = list_of_reviews(record)
+    if key is None or (
+        not record[key] and any(rank(name, "text") > 2 for name in record.keys() - {key})
+    ):
         return [record]
     product = {k: v for k, v in flattened(record).items() if rank(k, "product")}
     return [product | review for review in record[key]]

@@ -1,6 +1,7 @@
 """Files of one column: plain text with a review on each line, or a CSV with nothing else."""
 
 import csv
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import IO
@@ -13,12 +14,16 @@ from reviewkit.data.names import rank
 from reviewkit.data.options import Options
 
 
-def heading(text: Text, options: Options) -> str | None:
-    """The first line, if it is the name of a column of texts."""
+def heading(text: Text, options: Options, is_csv: bool) -> str | None:
+    """The first line, if it is the name of the only column; in plain text, a known name."""
     with text() as stream:
-        first = stream.readline(200).strip('\ufeff \n"')
-    named = first.casefold() == options.text.casefold() if options.text else rank(first, "text") > 2
-    return first if named and not first.endswith((".", "!", "?")) else None
+        first, second = (stream.readline(10_000).strip('\ufeff \n"') for _ in range(2))
+    if options.text:
+        return first if first.casefold() == options.text.casefold() else None
+    if not re.fullmatch(r"[\w -]{1,40}", first):
+        return None
+    alone = is_csv and first.count(" ") < 3 and second and not re.search(r"[;\t|]", second)
+    return first if rank(first, "text") > 2 or (alone and quoting_fits(text)) else None
 
 
 def batches(text: Text, name: str | None) -> Iterator[Batch]:

@@ -66,11 +66,9 @@ def review_sheet(workbook: Any, options: Options) -> str:
 def filled_rows(workbook: Any, name: str, most: int | None = None) -> list[tuple[int, list[Any]]]:
     sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
     first = sheet.start[0] + 1 if sheet.start else 1
-    return [
-        (n, row)
-        for n, row in enumerate(sheet.to_python(nrows=most), first)
-        if row.count("") < len(row)
-    ]
+    rows = enumerate(sheet.to_python(nrows=most), first)
+    # In a lone column, a blank is an empty review.
+    return [(n, row) for n, row in rows if row.count("") < len(row) or len(row) == 1]
 
 
 def check_size(stream: IO[bytes]) -> None:
