@@ -19,6 +19,8 @@ from reviewkit.evaluation.predictions import Predictions, fit, predict
 from reviewkit.evaluation.records import helpfulness_records, rating_records, save_helpfulness
 from reviewkit.evaluation.sweeps import sweep
 from reviewkit.evaluation.wording import listed, standing
+
+# %%
 from reviewkit.helpfulness import ranking
 from reviewkit.helpfulness.ladder import Ladder, stack, stack_guesses
 from reviewkit.helpfulness.scores import STACK, Contest, by_votes, rmse
