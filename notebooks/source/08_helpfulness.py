@@ -368,11 +368,14 @@ if target:
 # %%
 if target:
     for verdict, lead in [
-        ("better", "More helpful reviews tend to"),
-        ("worse", "Less helpful ones tend to"),
+        ("better", "With more helpfulness:"),
+        ("worse", "With less:"),
     ]:
         habits = [habit for habit, change in effects.items() if change.verdict == verdict]
-        say(f"{listed(habits) if habits else 'have none of these habits clearly'}.", lead=lead)
+        say(
+            f"{listed(habits, quoted=True) if habits else 'none of these habits, clearly'}.",
+            lead=lead,
+        )
 
 # %% [markdown]
 # Last, each model is refitted on train and validation, and its predictions for the test rows are

@@ -338,9 +338,9 @@ say(
 )
 
 # %% [markdown] tags=["default-data"]
-# The best model on real reviews does worse here than a constant. It has learned that a review's
-# first words usually give the verdict, and these sentences were written to turn on their first
-# words.
+# The best model on real reviews does worse here than a constant. It follows the words further than
+# the others do, and these words point the wrong way. The others stay near the usual rating, which
+# is high, and so get most of the praise right.
 
 # %% [markdown]
 # ## Would a careless split flatter the score?
