@@ -4,9 +4,9 @@ PYTHON ?= python3
 # the environment. For the same reason the runner, not Make, decides which notebooks are stale.
 export SOURCE := $(or $(value DATA),clothing)
 export CORPORA_FOLDER := $(value CORPORA)
-# The reading options, and QUICK=1, count only on the command line: a shell may have its own TITLE.
+# Options count only on the command line: a shell may have its own TITLE.
 OPTIONS := TEXT RATING TITLE PRODUCT DATE HELPFUL_VOTES TOTAL_VOTES SCALE LABELS DATE_ORDER SHEET \
-	ENCODING SAMPLE QUICK
+	ENCODING SAMPLE QUICK ENCODER MINUTES MODEL
 GIVEN := $(foreach name,$(OPTIONS),$(if $(findstring command,$(origin $(name))),$(name)))
 $(foreach name,$(GIVEN),$(eval export REVIEWKIT_$(name) := $$(value $(name))))
 unexport DATA CORPORA $(GIVEN)
@@ -23,11 +23,11 @@ endif
 
 NOTEBOOKS := $(foreach source,$(notdir $(wildcard notebooks/source/0*.py)),$(firstword $(subst _, ,$(source))))
 
-.PHONY: report $(NOTEBOOKS) inspect demo setup test test-browser lint benchmark publish lock clean help
+.PHONY: report $(NOTEBOOKS) inspect demo setup test test-browser test-transformer lint benchmark appendix publish publish-appendix lock clean help
 
-report: $(INSTALLED) ## run the stale notebooks and write the report; DATA=<file, folder, URL or data set name>
+report: $(INSTALLED) ## run the stale notebooks and write the report; DATA=<file, folder, URL or data set name>, ENCODER=<hub name or folder>
 	@$(PY) -m reviewkit report -- "$$SOURCE"
-	@if [ "$$SOURCE$$REVIEWKIT_QUICK" = clothing ]; then $(PY) -m scripts.publish figures; fi
+	@if [ "$$SOURCE$$REVIEWKIT_QUICK$$REVIEWKIT_ENCODER" = clothing ]; then $(PY) -m scripts.publish figures; fi
 
 $(NOTEBOOKS): $(INSTALLED)
 	@$(PY) -m reviewkit report --only $@ -- "$$SOURCE"
@@ -35,7 +35,7 @@ $(NOTEBOOKS): $(INSTALLED)
 inspect: $(INSTALLED) ## show how DATA is read, and what is dropped
 	@$(PY) -m reviewkit inspect -- "$$SOURCE"
 
-demo: $(INSTALLED) ## open the live demo in JupyterLab; DATA= as above
+demo: $(INSTALLED) ## open the live demo in JupyterLab; DATA= as above, MODEL=<a saved model>
 	@$(PY) -m reviewkit demo -- "$$SOURCE"
 
 setup: $(INSTALLED) ## install into .venv, and run nothing
@@ -47,6 +47,9 @@ test-browser: $(INSTALLED) ## drive the demo in headless Chromium, which must be
 	@$(PY) -m pip install --quiet --disable-pip-version-check -r benchmarks/requirements.lock
 	$(PY) -m pytest -m browser
 
+test-transformer: $(INSTALLED) ## test all that needs the extra `transformer`, on small samples
+	$(PY) -m pytest -m transformer
+
 lint: $(INSTALLED) ## check all code with ruff, and the package with mypy
 	$(PY) -m ruff check .
 	$(PY) -m ruff format --check .
@@ -56,10 +59,16 @@ benchmark: $(INSTALLED) ## compare with fastText and scikit-learn; CORPORA=<fold
 	@$(PY) -m pip install --quiet --disable-pip-version-check -r benchmarks/requirements.lock
 	@$(PY) -m benchmarks "$$CORPORA_FOLDER" $(TABLES)
 
+appendix: $(INSTALLED) ## run the notebooks on brand sentiment and headlines, into build/appendix
+	@$(PY) -m reviewkit.report.appendix
+
+publish-appendix: appendix ## copy those over the tracked ones; needs the extra `transformer`
+	@$(PY) -m scripts.publish appendix
+
 publish: $(INSTALLED) ## copy the default run's notebooks and figures, and the benchmark's tables, over the tracked ones
 	@$(PY) -m scripts.publish benchmarks
 	@if [ -n "$$CORPORA_FOLDER" ]; then $(PY) -m scripts.publish corpora "$$CORPORA_FOLDER"; fi
-	@$(PY) -m reviewkit report
+	@REVIEWKIT_ENCODER= REVIEWKIT_MINUTES= $(PY) -m reviewkit report
 	@$(PY) -m scripts.publish figures notebooks demo
 
 lock: ## pin pyproject.toml's dependencies in the lock files (needs uv)
@@ -72,8 +81,8 @@ clean: ## remove every run; .venv and the downloads stay
 	rm -rf build
 
 help: ## list these targets
-	@awk -F ':.*## ' '/^[a-z]+:.*## / {printf "make %-12s %s\n", $$1, $$2}' Makefile
-	@echo "make NN           run one notebook: $(NOTEBOOKS)"
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "make %-16s %s\n", $$1, $$2}' Makefile
+	@echo "make NN               run one notebook: $(NOTEBOOKS)"
 
 .venv/installed: pyproject.toml requirements.lock
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("reviewkit needs Python 3.11 or newer. Name one: make PYTHON=python3.12")'

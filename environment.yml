@@ -6,6 +6,7 @@ channels:
 dependencies:
   - python>=3.11,<3.14
   - emoji>=2.14
+  - ftfy>=6.2
   - hypothesis>=6.100
   - ipykernel>=6.29
   - ipywidgets>=8.1

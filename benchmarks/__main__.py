@@ -7,6 +7,7 @@ from collections.abc import Callable
 from functools import partial
 from importlib import metadata
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
@@ -17,6 +18,7 @@ from benchmarks.ratings import classics, ratings
 from benchmarks.scoring import scoring
 from benchmarks.sizes import sizes
 from benchmarks.speed import race, scaling
+from reviewkit import transformer
 from reviewkit.data.errors import DataError
 
 OUT = Path("build/benchmarks")
@@ -38,6 +40,12 @@ def main(folder: str = "", *only: str) -> None:
     for file in files:
         if Path(file).stem == "amazon-phones":
             tables["classics"] = partial(classics, file)
+    if transformer.is_installed():
+        tables = with_encoders(files) | tables  # First, while this process may use every core.
+    elif any(name.startswith("encoder") for name in only):
+        transformer.require("That table")
+    elif not only:
+        print("The encoders are left out, because the extra `transformer` is not installed.")
     if unknown := set(only) - set(tables):
         raise DataError(f"There is no table {min(unknown)}. There are: {', '.join(tables)}.")
 
@@ -52,6 +60,16 @@ def main(folder: str = "", *only: str) -> None:
         made = tables[name]()
         for each, table in made.items() if isinstance(made, dict) else [(name, made)]:
             write(each, table)
+
+
+def with_encoders(files: list[str]) -> dict[str, Any]:
+    from benchmarks.encoders import encoder_helpfulness, encoders
+
+    tables = {"encoders": partial(encoders, files)}
+    for file in files:
+        if Path(file).stem == "amazon-books":
+            tables["encoder_helpfulness"] = partial(encoder_helpfulness, file)
+    return tables
 
 
 def machine() -> pd.DataFrame:

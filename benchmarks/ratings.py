@@ -15,7 +15,7 @@ from benchmarks.corpora import Corpus
 from benchmarks.isolation import apart, peak_megabytes
 from benchmarks.systems import CLASSICS, SYSTEMS
 from reviewkit.evaluation import metrics
-from reviewkit.evaluation.intervals import Estimate
+from reviewkit.evaluation.intervals import Estimate, Scorer
 from reviewkit.evaluation.predictions import Predictions, fit, predict
 from reviewkit.study import RECOMMENDED
 
@@ -46,14 +46,20 @@ def ratings(sources: list[str]) -> pd.DataFrame:
             result = results[source, name]
             rows.append(
                 {"corpus": corpus.name, "system": name}
-                | columns(test.estimates(result.predictions))
-                | columns(test.differences(ours, result.predictions), "lead_")
-                | {"log_loss": metrics.log_loss(test.truth, result.predictions)}
-                | {"calibration_error": metrics.calibration_error(test.truth, result.predictions)}
-                | range_facts(test.truth, result.predictions)
+                | score_row(test, result.predictions, ours)
                 | result.facts
             )
     return pd.DataFrame(rows)
+
+
+def score_row(test: Scorer, predictions: Predictions, ours: Predictions) -> dict[str, float]:
+    return (
+        columns(test.estimates(predictions))
+        | columns(test.differences(ours, predictions), "lead_")
+        | {"log_loss": metrics.log_loss(test.truth, predictions)}
+        | {"calibration_error": metrics.calibration_error(test.truth, predictions)}
+        | range_facts(test.truth, predictions)
+    )
 
 
 def classics(source: str) -> pd.DataFrame:

@@ -5,13 +5,22 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from reviewkit.data.sources import load_reviews
+    from reviewkit.models.encoder import EncoderModel
     from reviewkit.models.helpfulness import HelpfulnessModel
     from reviewkit.models.rating import RatingModel
     from reviewkit.models.shortlist import show_first
     from reviewkit.scoring.file import load_model
 
-__all__ = ["HelpfulnessModel", "RatingModel", "load_model", "load_reviews", "show_first"]
+__all__ = [
+    "EncoderModel",
+    "HelpfulnessModel",
+    "RatingModel",
+    "load_model",
+    "load_reviews",
+    "show_first",
+]
 HOMES = {
+    "EncoderModel": "models.encoder",
     "load_model": "scoring.file",
     "HelpfulnessModel": "models.helpfulness",
     "show_first": "models.shortlist",

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import fields
+from dataclasses import fields, replace
 from functools import wraps
 from inspect import Parameter, signature
 from pathlib import Path
@@ -13,6 +13,7 @@ import typer
 
 from reviewkit.data.errors import DataError
 from reviewkit.data.options import Options
+from reviewkit.transformer import DEFAULT_ENCODER, DEFAULT_MINUTES, check, require
 
 # Plain help, because importing Rich would triple the time that it takes.
 app = typer.Typer(
@@ -26,6 +27,21 @@ Source = Annotated[
     str, typer.Argument(help="Reviews: a file, a folder, a URL or a data set's name.")
 ]
 ModelFile = Annotated[Path, typer.Argument(help="A file from `reviewkit train`.")]
+Encoder = Annotated[
+    str | None,
+    typer.Option(
+        envvar="REVIEWKIT_ENCODER",
+        show_envvar=False,
+        metavar="NAME",
+        help=f"Fine-tune an encoder too: a hub name such as {DEFAULT_ENCODER}, or a folder.",
+    ),
+]
+Minutes = Annotated[
+    float,
+    typer.Option(
+        envvar="REVIEWKIT_MINUTES", show_envvar=False, help="The most time for fitting it."
+    ),
+]
 
 
 @app.callback()
@@ -100,6 +116,8 @@ def report(
         ),
     ] = False,
     only: Annotated[str | None, typer.Option(help="Run one notebook, such as 03.")] = None,
+    encoder: Encoder = None,
+    minutes: Minutes = DEFAULT_MINUTES,
     *,
     options: Options,
 ) -> None:
@@ -108,8 +126,11 @@ def report(
     from reviewkit.report.runner import build
     from reviewkit.run import Run
 
+    check(encoder, minutes)
+    if encoder and Path(encoder).expanduser().is_dir():  # Kernels work in another folder.
+        encoder = str(Path(encoder).expanduser().absolute())
     try:
-        build(Run.of(file, out, quick), only, options)
+        build(replace(Run.of(file, out, quick), encoder=encoder, minutes=minutes), only, options)
     except NotebookError as error:
         typer.echo(error, err=True)
         raise typer.Exit(1) from None
@@ -121,6 +142,8 @@ def train(
     file: Source = "clothing",
     *,
     out: Annotated[Path, typer.Option(help="The model file to write.")],
+    encoder: Encoder = None,
+    minutes: Minutes = DEFAULT_MINUTES,
     options: Options,
 ) -> None:
     """Fit the rating and helpfulness models, print their held-out scores, and save one file."""
@@ -130,6 +153,7 @@ def train(
     from reviewkit.data.writing import check_target
     from reviewkit.scoring.file import save_model
 
+    check(encoder, minutes)
     check_target(out, file)
     corpus = corpus_of(reading := read(file, sampled(options)), file)
     typer.echo(
@@ -137,7 +161,8 @@ def train(
         " rows.",
         err=True,
     )
-    save_model(model := train.train(corpus), out)
+    tuned = None if encoder is None else train.fit_encoder(corpus, encoder, minutes)
+    save_model(model := train.train(corpus, tuned), out)
     typer.echo(
         f"{evaluate.description(model.held_out)}\n\nThose reviews were held out. The split is"
         f" {corpus.split.method}."
@@ -171,27 +196,74 @@ def predict(
     """Write each row of a file with its scores."""
     from reviewkit.commands import predict, progress
     from reviewkit.data.files import local, name_of
-    from reviewkit.data.writing import check_target
     from reviewkit.scoring.file import load_model
 
-    check_target(out, file, model)
-    if out.suffix.lower() in (
-        ".xlsx",
-        ".xls",
-        ".parquet",
-        ".json",
-        ".jsonl",
-        ".tsv",
-        ".gz",
-        ".zip",
-    ):
-        raise DataError("predict writes CSV. Give --out a name that ends in .csv.")
-    if options.most():
-        raise DataError("predict scores every row, so it takes no --sample.")
+    check_csv("predict", out, options, file, model)
     loaded = load_model(model)
     with local(file) as path, progress.counter() as count:
         notes = predict.predict(loaded, path, name_of(file), out, options, count)
     typer.echo("\n".join(notes), err=True)
+
+
+def check_csv(command: str, out: Path, options: Options, *inputs: str | Path) -> None:
+    from reviewkit.data.writing import check_target
+
+    check_target(out, *inputs)
+    if out.suffix.lower()[1:] in ("xlsx", "xls", "parquet", "json", "jsonl", "tsv", "gz", "zip"):
+        raise DataError(f"{command} writes CSV. Give --out a name that ends in .csv.")
+    if options.most():
+        raise DataError(f"{command} scores every row, so it takes no --sample.")
+
+
+def flag(name: str, meaning: str) -> Any:
+    return typer.Option(name, help=meaning)
+
+
+def network(meaning: str) -> Any:
+    return typer.Option(metavar="NAME", help=f"{meaning} A hub name or a folder.")
+
+
+@app.command()
+def brands(
+    file: Annotated[
+        str,
+        typer.Argument(
+            help="Tweets or articles, or plain text with one a line; - is standard input."
+        ),
+    ],
+    out: Annotated[Path, typer.Option(help="The CSV file to write.")],
+    dictionary: Annotated[Path | None, typer.Option(help="Your own file of brands.")] = None,
+    headlines: Annotated[bool, flag("--headlines", "Add one to each mobile-tech article.")] = False,
+    gloss: Annotated[bool, flag("--gloss", "Add Hindi and Hinglish in English words.")] = False,
+    translate_first: Annotated[
+        bool, flag("--translate-first", "Judge the English, not the original.")
+    ] = False,
+    encoder: Annotated[str | None, network("Fine-tune this encoder for sentiment.")] = None,
+    translator: Annotated[str | None, network("Add this model's translation, not a gloss.")] = None,
+    writer: Annotated[str | None, network("Fine-tune this T5 for English headlines.")] = None,
+    text: Annotated[str | None, typer.Option(help="The column of texts.")] = None,
+    title: Annotated[str | None, typer.Option(help="The column of titles, or none.")] = None,
+    sheet: Annotated[str | None, typer.Option(help="The workbook's sheet.")] = None,
+    encoding: Annotated[str | None, typer.Option(help="The text encoding, such as cp1251.")] = None,
+) -> None:
+    """Write each text's language, topic and brands, and the sentiment towards each brand."""
+    from reviewkit.commands import brands, progress
+    from reviewkit.data.files import local, name_of
+    from reviewkit.social.dictionary import DEFAULT, Dictionary
+    from reviewkit.social.pipeline import Pipeline
+
+    with refusals():
+        options = Options(text=text, title=title, sheet=sheet, encoding=encoding)
+        check_csv("brands", out, options, file, dictionary or DEFAULT)
+        if encoder or translator or writer:
+            require("--encoder, --translator or --writer")
+        switches = gloss, translate_first, headlines or bool(writer)
+        pipeline = Pipeline(
+            Dictionary(dictionary or DEFAULT), *switches, encoder, translator, writer
+        )
+        with local(file) as path, progress.counter() as count:
+            report = brands.brands(pipeline, path, name_of(file), out, options, count)
+    typer.echo(report)
 
 
 @app.command(context_settings={"ignore_unknown_options": True})  # A review may start with "-".
@@ -211,6 +283,10 @@ def demo(
     out: Annotated[
         Path | None, typer.Option(help="The run's folder.", show_default="build/<name>")
     ] = None,
+    model: Annotated[
+        Path | None,
+        typer.Option(envvar="REVIEWKIT_MODEL", show_envvar=False, help="A saved model to show."),
+    ] = None,
     *,
     options: Options,
 ) -> None:
@@ -218,4 +294,4 @@ def demo(
     from reviewkit.demo.launch import launch
     from reviewkit.run import Run
 
-    launch(Run.of(file, out), options)
+    launch(Run.of(file, out), options, model)

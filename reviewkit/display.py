@@ -1,13 +1,16 @@
 """Computed sentences, tables and source code in a notebook. Whatever is passed in stays text."""
 
 import inspect
+import io
 from collections.abc import Mapping
 from html import escape
+from pathlib import Path
 from textwrap import dedent
 from typing import Any
 
 import pandas as pd
-from IPython.display import display
+from IPython.display import Image, display
+from matplotlib.figure import Figure
 
 from reviewkit.evaluation.metrics import METRICS
 
@@ -52,6 +55,16 @@ def show(table: pd.DataFrame, formats: str | Mapping[str, str] | None = None) ->
     body = "".join(html_row("td", row) for row in rows)
     html = f"<table>\n<thead>{html_row('th', header)}</thead>\n<tbody>\n{body}</tbody>\n</table>"
     publish(html, pd.DataFrame(rows, columns=header).to_string(index=False))
+
+
+def show_figure(figure: Figure, path: Path | None = None) -> None:
+    """Show a figure, and save it too if given a path."""
+    figure.savefig(png := io.BytesIO(), format="png", metadata={"Software": None})
+    if path:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(png.getvalue())
+    width = round(figure.get_figwidth() * 96)
+    display(Image(png.getvalue(), width=width, alt=figure.get_suptitle()))
 
 
 def show_source(*objects: Any) -> None:

@@ -10,6 +10,7 @@ from pathlib import Path
 from reviewkit.data.datasets import DATA_SETS, DEFAULT
 from reviewkit.data.files import is_url, name_of
 from reviewkit.data.writing import typed_path
+from reviewkit.transformer import DEFAULT_MINUTES
 
 PACKAGE = Path(__file__).resolve().parent
 # Holds the notebooks' sources and the recorded results: the checkout, or the wheel's copy of them.
@@ -24,6 +25,9 @@ class Run:
     folder: Path
     quick: bool = False
     has_table: bool = False  # Whether the runner has read the source into `table`.
+    encoder: str | None = None
+    minutes: float = DEFAULT_MINUTES
+    demo_model: str | None = None  # A model file to show in place of the run's own.
 
     @classmethod
     def of(cls, source: str, folder: Path | None = None, quick: bool = False) -> "Run":
@@ -42,18 +46,22 @@ class Run:
     def current(cls) -> "Run":
         """The run that started this kernel; in Jupyter, the checkout's default run."""
         if "REVIEWKIT_RUN" in os.environ:
-            source, folder, quick = json.loads(os.environ["REVIEWKIT_RUN"])
-            return cls(source, Path(folder), quick, has_table=True)
+            given = json.loads(os.environ["REVIEWKIT_RUN"])
+            return cls(**given | {"folder": Path(given["folder"]), "has_table": True})
         root = PACKAGE.parent if (PACKAGE.parent / "notebooks/source").is_dir() else Path.cwd()
         return cls(DEFAULT, root / "build" / DEFAULT)
 
     def environment(self) -> dict[str, str]:
         """What a kernel needs to find this run, from a working folder of its own."""
-        return {"REVIEWKIT_RUN": json.dumps([self.source, str(self.folder), self.quick])}
+        return {"REVIEWKIT_RUN": json.dumps(vars(self), default=str)}
 
     @property
     def model(self) -> Path:
         return self.folder / "model.reviewkit"
+
+    @property
+    def encoder_model(self) -> Path:
+        return self.folder / "encoder.reviewkit"
 
     @property
     def table(self) -> Path:

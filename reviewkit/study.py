@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from IPython.display import Image, display
 from matplotlib.figure import Figure
 from sklearn.dummy import DummyClassifier
 from sklearn.feature_extraction.text import TfidfTransformer
@@ -17,6 +16,7 @@ from reviewkit.data.corpus import SEED, corpus_of, prepare
 from reviewkit.data.documents import documents
 from reviewkit.data.split import product_groups
 from reviewkit.data.table import Reading
+from reviewkit.display import show_figure
 from reviewkit.evaluation.hard_sentences import HARD_SENTENCES
 from reviewkit.evaluation.intervals import Scorer
 from reviewkit.evaluation.metrics import HEADLINE, Metric
@@ -28,7 +28,7 @@ from reviewkit.text.bag_of_words import BagOfWords
 from reviewkit.text.cleaning import Cleaner
 from reviewkit.text.ngrams import NGrams
 
-BASELINE, RECOMMENDED = "Majority class", "Stacked model"
+BASELINE, RECOMMENDED, ENCODER = "Majority class", "Stacked model", "Fine-tuned encoder"
 ENGLISH = [
     "the",
     "and",
@@ -115,7 +115,7 @@ class Study:
         """Refit a sweep's best model on train + validation, and save its predictions for 09.
 
         Only the validation predictions come back: the test rows stay unseen. A slow model learns
-        from at most `limit` rows.
+        from at most `limit` rows. `refitted` holds the last model recorded.
         """
         pipeline, validation = chosen.pipeline(), chosen.predictions
         train, known = sample(self.train, limit), sample(self.known, limit)
@@ -125,7 +125,7 @@ class Study:
 
         started = time.process_time()
         model = fit(pipeline, known["document"].tolist(), known["rating"], self.scale)
-        seconds = time.process_time() - started
+        seconds, self.refitted = time.process_time() - started, model
         texts = [self.test["document"], self.test["text"], HARD_SENTENCES["text"]]
         unseen = [predict(model, part.tolist(), self.scale) for part in texts]
         RatingRecord(name, len(known), seconds, validation, *unseen).save(self.folder)
@@ -133,11 +133,7 @@ class Study:
 
     def figure(self, subject: str, figure: Figure) -> None:
         """Save the figure as `<notebook>_<subject>.png`, and show it."""
-        self.run.figures.mkdir(parents=True, exist_ok=True)
-        path = self.run.figures / f"{self.notebook}_{subject}.png"
-        figure.savefig(path, metadata={"Software": None})
-        width = round(figure.get_figwidth() * 96)
-        display(Image(path.read_bytes(), width=width, alt=figure.get_suptitle()))
+        show_figure(figure, self.run.figures / f"{self.notebook}_{subject}.png")
 
 
 def word_and_bigram_tfidf() -> tuple[Any, ...]:

@@ -7,15 +7,16 @@ that it knows by checksum, so that nobody publishes their own reviews by acciden
 import re
 import shutil
 import sys
+from importlib import import_module
 from pathlib import Path
 
 import nbformat
 import pandas as pd
 
 from benchmarks.corpora import PUBLIC
+from reviewkit import transformer
 from reviewkit.data.downloads import sha256
 from reviewkit.display import cell
-from reviewkit.published import helpfulness, ratings
 from reviewkit.report.execution import execute
 from reviewkit.report.notebooks import DEMO
 from reviewkit.report.runner import build
@@ -37,6 +38,11 @@ def publish_demo() -> None:
     """Run the demo on the default data, all but its live panel."""
     execute(node := DEMO.read(), DEMO.name, Run.of("clothing", ROOT / "build" / "clothing"))
     nbformat.write(node, ROOT / "notebooks" / f"{DEMO.name}.ipynb")
+
+
+def publish_appendix() -> None:
+    transformer.require("Publishing the whole appendix")
+    mirror(ROOT / "build" / "appendix", ROOT / "notebooks" / "appendix", "A*.ipynb")
 
 
 def publish_corpora(folder: str) -> None:
@@ -65,7 +71,7 @@ def with_tables(page: str) -> str:
     """Under each `<!-- module.name -->`, the table from that function of `reviewkit.published`."""
 
     def markdown(match: re.Match[str]) -> str:
-        table = getattr(helpfulness if match[1] == "helpfulness" else ratings, match[2])()
+        table = getattr(import_module(f"reviewkit.published.{match[1]}"), match[2])()
         table = table.reset_index() if table.index.name else table
         rows = [[cell(value, None) for value in row] for row in table.itertuples(index=False)]
         lines = [list(table), ["---"] * table.shape[1], *rows]
@@ -91,6 +97,8 @@ if __name__ == "__main__":
     match sys.argv[1:]:
         case ["corpora", folder]:
             publish_corpora(folder)
+        case ["appendix"]:
+            publish_appendix()
         case ["benchmarks"]:
             publish_benchmarks()
         case folders:

@@ -4,7 +4,7 @@
 # To a bag of words, "great" and "good" have no more in common than "great" and "zipper". An
 # *embedding* gives each word a short list of numbers, its *vector*, so that similar words can get
 # similar numbers. We learn embeddings twice: first from the text alone, and then inside a small
-# neural network that is trained on the ratings.
+# neural network that is trained on the ratings. Last comes an encoder, which reads words in order.
 
 # %%
 import numpy as np
@@ -21,10 +21,13 @@ from reviewkit.evaluation.predictions import predict
 from reviewkit.evaluation.sweeps import Features, sweep
 from reviewkit.models.feed_forward import FeedForward, forward, gradient, loss
 from reviewkit.models.softmax import one_hot
-from reviewkit.study import BASELINE, Study
+from reviewkit.published import encoders as published
+from reviewkit.report.encoder import record_encoder
+from reviewkit.study import BASELINE, ENCODER, Study
 from reviewkit.text.cleaning import Cleaner, is_word, stop_words
 from reviewkit.text.embeddings import WordVectors, positive_pmi, similarities
 
+# %%
 study = Study("06")
 validation = study.scorer(study.validation)
 tokens = study.features(Cleaner())
@@ -324,11 +327,68 @@ for name in ["Averaged word vectors", "Neural network"]:
     say(validation.compare(recorded, name, "Linear model"))
 
 # %% [markdown]
+# ## What if the model reads the words in order?
+#
+# "I wanted to love it" is a complaint made of happy words. An *encoder* gives each token a vector
+# that depends on the rest of the review, so "love" after "wanted to" need not mean love. It has
+# already learned English from far more text than we have. We only *fine-tune* it: we go on training
+# its upper layers, gently, on our ratings.
+#
+# The mean of its token vectors goes through one linear layer, which gives probabilities
+# $p_\text{enc}$. Of a long review it reads the first 64 tokens and the last 64. Word counts still
+# know things that it misses, so we join it with the stacked model of
+# [notebook 07](07_stacked_model.ipynb):
+#
+# $$p(k) \propto p_\text{enc}(k)^{a} \; p_\text{stack}(k)^{b} \; e^{c_k}$$
+#
+# The trusts $a$ and $b$ and the biases $c_k$ are fitted on training reviews that both were kept
+# from, which also calibrates the result. All this takes minutes and PyTorch, so it runs only when
+# asked: `make ENCODER=intfloat/e5-small-v2`.
+
+# %%
+if study.run.encoder:
+    encoder = record_encoder(study)
+    recorded[ENCODER] = encoder.predictions
+    show(validation.table(recorded))
+    a, b = encoder.model.encoder_.top[:2]
+    say(f"It made {encoder.model.passes_:.1f} passes. The trusts are a = {a:.2f} and b = {b:.2f}.")
+    say(validation.compare(recorded, ENCODER, "Neural network"))
+else:
+    say("No encoder was asked for in this run, so it is not on the leaderboard.")
+
+# %% [markdown]
+# These results are *recorded* from `make benchmark`, and do not change with your data. They are for
+# `intfloat/e5-small-v2`, on test reviews without their titles. Its rival, nlptown, is a larger
+# encoder that comes already trained on product reviews, and learns nothing from ours. Each cell
+# holds the accuracy, then the soft RMSE.
+
+# %%
+show(published.scores())
+
+# %%
+title = "Recorded: how far ahead is the fine-tuned encoder?"
+study.figure("encoder", plots.intervals(published.leads(), title))
+
+# %% [markdown]
+# The price is time. Speeds are for one thread, on which the stacked model scores tens of thousands
+# of reviews a second.
+
+# %%
+show(published.costs())
+
+# %% [markdown]
+# Does reading help with helpfulness too? Here an encoder learned the helpful share on amazon-books,
+# and stands beside the stacked model of [notebook 08](08_helpfulness.ipynb).
+
+# %%
+show(published.helpfulness())
+
+# %% [markdown]
 # ## What this does not show
 #
 # Each network was trained once, and another random start would move its score a little, so small
-# differences between settings are not findings. The network had more settings tried on these
-# validation reviews than the linear model did, which flatters it; the test rows will tell. And it
-# still adds up words and bigrams, so it cannot follow a sentence.
-# [Notebook 07](07_stacked_model.ipynb) gets further by another road: it uses the order of the
-# stars.
+# differences between settings are not findings. The small network had more settings tried on these
+# validation reviews than the linear model did, which flatters it; the test rows will tell. We do
+# not know all that the encoders read before they came to us, and it may include some of these
+# public reviews. [Notebook 07](07_stacked_model.ipynb) looks for accuracy that costs seconds: it
+# uses the order of the stars.

@@ -25,8 +25,10 @@ from reviewkit.helpfulness import ranking
 from reviewkit.helpfulness.ladder import Ladder, stack, stack_guesses
 from reviewkit.helpfulness.scores import STACK, Contest, by_votes, rmse
 from reviewkit.helpfulness.target import helpfulness_target
+from reviewkit.published import encoders
 from reviewkit.published import helpfulness as recorded
 from reviewkit.published import ratings as published
+from reviewkit.report.encoder import record_encoder
 from reviewkit.study import (
     BASELINE,
     NOT_ENGLISH,
@@ -42,6 +44,8 @@ study.record(BASELINE, study.baseline)
 target = helpfulness_target(study.reviews)
 if study.run.quick:  # The lessons were not run, so the recommended models are fitted here.
     study.record(RECOMMENDED, sweep(RatingModel(), study.features()))
+    if study.run.encoder:
+        record_encoder(study)
     if target:
         ours = stack_guesses(stack(target, study.known), study.test)
         save_helpfulness(study.folder, Ladder(target, study.known, study.test).baselines() | ours)
@@ -196,14 +200,14 @@ if sampled := list(board.index[board["training rows"] < len(study.known)]):
 # %% [markdown]
 # ## What does accuracy cost in time?
 #
-# The time covers everything from raw text to a fitted model, on one core, but not the search for
-# settings.
+# The time covers everything from raw text to a fitted model, summed over the cores that it uses,
+# but not the search for settings or any time on a GPU.
 
 # %%
 title = "What does accuracy cost in training time?"
 marked = {name: f"{name} (a sample)" for name in sampled}
 points = estimates["accuracy"].rename(marked), board["training seconds"].rename(marked)
-figure = plots.accuracy_against_time(*points, title, BASELINE)
+figure = plots.accuracy_against(*points, "training from raw text, in CPU seconds", title, BASELINE)
 study.figure("accuracy_against_time", figure)
 
 # %%
@@ -435,6 +439,19 @@ show(published.reliability())
 show(published.costs())
 
 # %% [markdown]
+# ## What does the best accuracy cost?
+#
+# This section is *recorded* too. The fine-tuned encoder of [notebook 06](06_neural_networks.ipynb)
+# reads words in order, and nlptown is a ready-made encoder that needs no training. Up is more
+# accurate, and right is faster.
+
+# %%
+title = "Recorded on the clothing reviews, without titles: accuracy against speed"
+label = "reviews scored a second, on one thread"
+study.figure("speed", plots.accuracy_against(*encoders.speeds(), label, title, BASELINE))
+show(encoders.scores())
+
+# %% [markdown]
 # ## Can helpfulness be predicted?
 #
 # [Notebook 08](08_helpfulness.ipynb) explains the models. “Constant”, “Length” and “Stars” need no
@@ -511,7 +528,8 @@ show(recorded.criticism())
 #   not measured where the ceiling is.
 # - **Some writers state their rating** in the text, as in "7/10". Models use that, and would score
 #   lower without it.
-# - **Words are counted, not read.** No model here sees word order beyond runs of three, a review's
-#   opening and the reach of a negation, and the lexicon and most cleaning steps are for English.
+# - **Words are counted, not read.** Only an encoder sees word order beyond runs of three, a
+#   review's opening and the reach of a negation. The lexicon and most cleaning steps are for
+#   English.
 # - **Votes are biased.** They depend on how many readers saw a review, as well as on how good it
 #   is.

@@ -2,7 +2,8 @@
 # # What does the model make of your review?
 #
 # Type a review, and watch the stars and their reasons change. `make demo` opens this notebook in
-# JupyterLab; then choose **Run > Run All Cells**. It uses the model that `make` saved, or trains one.
+# JupyterLab; then choose **Run > Run All Cells**. It uses the model that `make` saved, or trains
+# one. `make demo MODEL=<file>` shows a model of your own, with its encoder if it has one.
 
 # %%
 from IPython.display import HTML, display
@@ -34,13 +35,13 @@ display(HTML(card(EXAMPLES["Mixed"], models[RECOMMENDED](EXAMPLES["Mixed"]))))
 # ## Try it
 #
 # Switch between the stacked model of notebook 07, Naive Bayes and RMLR. All three add up words and
-# phrases, so see whether "Contrast" fools them. "Held-out review" draws one that none of them has
-# learned from, and shows its true rating. The panel needs a running kernel.
+# phrases, so see whether "Contrast" fools them. "Held-out review" draws one of this data's test
+# reviews, and shows its true rating. The panel needs a running kernel.
 
 # %% tags=["skip-execution"]
 panel(models, EXAMPLES, study.test)
 
 # %% [markdown]
 # Helpfulness always comes from the model of notebook 08. Naive Bayes and RMLR have fixed settings
-# here, and learn from at most 20,000 reviews. For them a push is what deleting the word would change,
-# and a review of over 150 words has only its start coloured.
+# here, and learn from at most 20,000 reviews. For them a push is what deleting the word would
+# change, and a review of over 150 words has only its start coloured.

@@ -7,16 +7,28 @@ from reviewkit.data.corpus import Corpus
 from reviewkit.data.documents import documents
 from reviewkit.helpfulness.ladder import stack
 from reviewkit.helpfulness.target import helpfulness_target
+from reviewkit.models.encoder import EncoderModel
 from reviewkit.models.rating import RatingModel
 from reviewkit.models.vote_top import unbeaten
+from reviewkit.scoring.encoder import Encoder
 from reviewkit.scoring.model import Model
 
 
-def train(corpus: Corpus) -> Model:
-    """It learns from train and validation, so its `held_out` scores are its very own."""
+def fit_encoder(corpus: Corpus, name: str, minutes: float) -> Encoder:
+    known = corpus.reviews[corpus.reviews["split"] != "test"]
+    return EncoderModel(name, minutes).fit(documents(known), known["rating"]).encoder_
+
+
+def train(corpus: Corpus, encoder: Encoder | None = None) -> Model:
+    """It learns from train and validation, so its `held_out` scores are its very own.
+
+    An `encoder` must have been fitted on those same reviews.
+    """
     reviews = corpus.reviews.assign(document=documents(corpus.reviews))
     known, test = reviews[reviews["split"] != "test"], reviews[reviews["split"] == "test"]
-    rater = RatingModel().fit(known["document"], known["rating"]).rater_
+    rater = (
+        encoder.rater if encoder else RatingModel().fit(known["document"], known["rating"]).rater_
+    )
     facts: dict[str, object] = {"training_reviews": len(known), "split": corpus.split.method}
     helper = None
     if target := helpfulness_target(reviews):
@@ -27,7 +39,7 @@ def train(corpus: Corpus) -> Model:
             "helpfulness_mean": helpfulness.mean_,
         }
         facts["helpfulness_unbeaten"] = unbeaten(helpfulness.held_out_)
-    model = Model(rater, helper, facts)
+    model = Model(rater, helper, facts, encoder)
     found, pairs = model.pairs(rater.read(test["document"].tolist()))
     facts = (
         facts

@@ -2,21 +2,28 @@
 
 import os
 import sys
+from dataclasses import replace
 from importlib.util import find_spec
+from pathlib import Path
 
 import nbformat
 
 from reviewkit.data.errors import DataError
 from reviewkit.data.options import Options
+from reviewkit.data.writing import typed_path
 from reviewkit.report.notebooks import DEMO
 from reviewkit.report.runner import ready_for_demo
 from reviewkit.run import Run
+from reviewkit.scoring.file import load_model
 
 
-def launch(run: Run, options: Options) -> None:
+def launch(run: Run, options: Options, model: Path | None = None) -> None:
     """It opens a copy in the run's folder, so that saving it puts no review in a tracked file."""
     if not find_spec("jupyterlab"):
         raise DataError("The demo needs JupyterLab. Run: pip install jupyterlab")
+    if model:
+        load_model(model)  # A refusal belongs in the terminal.
+        run = replace(run, demo_model=str(typed_path(model).absolute()))
     ready_for_demo(run, options)
     folder = run.folder / "demo"
     folder.mkdir(exist_ok=True)

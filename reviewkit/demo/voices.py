@@ -1,8 +1,9 @@
-"""The three models that the demo switches between, behind one face."""
+"""The models that the demo switches between, behind one face."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -16,7 +17,7 @@ from reviewkit.models.naive_bayes import NaiveBayes
 from reviewkit.models.rmlr import RMLR
 from reviewkit.scoring.file import load_model
 from reviewkit.scoring.model import Model
-from reviewkit.study import RECOMMENDED, Study, sample, word_and_bigram_tfidf
+from reviewkit.study import ENCODER, RECOMMENDED, Study, sample, word_and_bigram_tfidf
 
 LIMIT, MOST_WORDS = 20_000, 150
 
@@ -34,8 +35,10 @@ Voice = Callable[[str], Answer]
 
 
 def voices(study: Study) -> dict[str, Voice]:
-    """The run's saved model, or a new one if it has none; and two that train in seconds."""
-    model = load_model(study.run.model) if study.run.model.exists() else train(study.corpus)
+    """The saved model, or a new one if there is none; and two that train in seconds."""
+    path = Path(study.run.demo_model or study.run.model)
+    saved = load_model(path) if path.exists() else train(study.corpus)
+    model = replace(saved, encoder=None)
     known = sample(study.known, LIMIT)
     cleaner, *steps = word_and_bigram_tfidf()
     tokens = cleaner.transform(known["document"])
@@ -47,7 +50,8 @@ def voices(study: Study) -> dict[str, Voice]:
         name: fit(each, tokens, known["rating"], study.scale) for name, each in classics.items()
     }
     others = {name: partial(classic, each, study.scale, model) for name, each in fitted.items()}
-    return {RECOMMENDED: partial(recommended, model), **others}
+    first: dict[str, Voice] = {ENCODER: partial(recommended, saved)} if saved.encoder else {}
+    return {**first, RECOMMENDED: partial(recommended, model), **others}
 
 
 def recommended(model: Model, text: str) -> Answer:

@@ -24,7 +24,34 @@ from reviewkit.text.terms import Terms
 MOST_RATINGS = 21
 
 
-class RatingModel(ClassifierMixin, BaseEstimator):
+class RatingEstimator(ClassifierMixin, BaseEstimator):
+    """What follows from a fitted model's `predict_proba`, `classes_` and `cutoffs_`."""
+
+    def predict(self, X: Any) -> Array:
+        """The likeliest rating of each text."""
+        best = self.predict_proba(X).argmax(axis=1)
+        return self.classes_[best]
+
+    def predict_expected(self, X: Any) -> Array:
+        """The mean of the ratings, weighted by their probabilities. Use it for averages."""
+        return self.predict_proba(X) @ self.classes_
+
+    def predict_range(self, X: Any) -> Array:
+        """For each text, the lowest and highest rating of a range that is right 9 times in 10."""
+        columns = np.column_stack(ranges.ends(self.predict_proba(X), self.cutoffs_))
+        return self.classes_[columns]
+
+    def score(self, X: Any, y: ArrayLike, sample_weight: Any = None) -> float:
+        """Accuracy. scikit-learn's own refuses half stars."""
+        return float(np.average(self.predict(X) == column_or_1d(y), weights=sample_weight))
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.string, tags.input_tags.two_d_array = True, False
+        return tags
+
+
+class RatingModel(RatingEstimator):
     """Predicts a review's rating from its raw text, with calibrated probabilities.
 
     The scale, `classes_`, is the ratings that `fit` saw. A text with no known word gets their
@@ -55,7 +82,7 @@ class RatingModel(ClassifierMixin, BaseEstimator):
         terms = Terms(self.longest, self.negation, self.scopes)
         training = Training(terms.fit(installed().coded(texts)), terms, self.families)
         stack, probabilities, truth = fit_stack(training, steps, self.members)
-        cutoffs = ranges.fit_cutoffs(probabilities, truth)
+        self.cutoffs_ = cutoffs = ranges.fit_cutoffs(probabilities, truth)
         self.rater_ = Rater(installed(), terms, self.classes_, self.base_rates_, *stack, cutoffs)
         return self
 
@@ -63,20 +90,6 @@ class RatingModel(ClassifierMixin, BaseEstimator):
         """A row for each text, with the probability of each of `classes_`."""
         check_is_fitted(self)
         return self.rater_.probabilities(self.rater_.read(as_texts(X)))
-
-    def predict(self, X: Any) -> Array:
-        """The likeliest rating of each text."""
-        best = self.predict_proba(X).argmax(axis=1)
-        return self.classes_[best]
-
-    def predict_expected(self, X: Any) -> Array:
-        """The mean of the ratings, weighted by their probabilities. Use it for averages."""
-        return self.predict_proba(X) @ self.classes_
-
-    def predict_range(self, X: Any) -> Array:
-        """For each text, the lowest and highest rating of a range that is right 9 times in 10."""
-        columns = np.column_stack(ranges.ends(self.predict_proba(X), self.rater_.cutoffs))
-        return self.classes_[columns]
 
     def explain(self, text: str) -> pd.DataFrame:
         """Each `word` as typed, its `start` and `end`, and its `push` on the expected rating."""
@@ -87,15 +100,6 @@ class RatingModel(ClassifierMixin, BaseEstimator):
         """The same pushes by `phrase`, of one word or more. Phrases overlap."""
         check_is_fitted(self)
         return self.rater_.explain(as_texts([text])[0], phrases=True)
-
-    def score(self, X: Any, y: ArrayLike, sample_weight: Any = None) -> float:
-        """Accuracy. scikit-learn's own refuses half stars."""
-        return float(np.average(self.predict(X) == column_or_1d(y), weights=sample_weight))
-
-    def __sklearn_tags__(self) -> Any:
-        tags = super().__sklearn_tags__()
-        tags.input_tags.string, tags.input_tags.two_d_array = True, False
-        return tags
 
 
 def as_ratings(y: ArrayLike) -> Array:

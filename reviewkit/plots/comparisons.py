@@ -45,18 +45,18 @@ def intervals(table: pd.DataFrame, title: str, baseline: str | None = None) -> F
     return figure
 
 
-def accuracy_against_time(
-    accuracies: pd.Series, seconds: pd.Series, title: str, baseline: str
+def accuracy_against(
+    accuracies: pd.Series, costs: pd.Series, label: str, title: str, baseline: str
 ) -> Figure:
-    """Each model's estimate against its training time."""
+    """Each model's estimate against a time or a speed, on a logarithmic axis."""
     figure, [axes] = canvas(title, height=5.6)
     axes.axhline(accuracies[baseline].value, color=GREY, linestyle="--", label=baseline)
     points = {}
     for name, estimate in accuracies.drop(baseline).items():
-        x, y = points[name] = max(seconds[name], 0.001), estimate.value
+        x, y = points[name] = max(costs[name], 0.001), estimate.value
         axes.plot([x, x], [estimate.low, estimate.high], color=BLUE, alpha=0.2)
         axes.plot(x, y, "o", color=BLUE, markersize=5)
-    axes.set(xscale="log", xlabel="training from raw text, in CPU seconds", ylabel="test accuracy")
+    axes.set(xscale="log", xlabel=label, ylabel="test accuracy")
     axes.margins(x=0.25)
     figure.legend(loc="outside lower center")
     plain_numbers(axes.xaxis)
@@ -67,10 +67,10 @@ def accuracy_against_time(
         labeller.avoid(point)
     offsets = [(x, sign * y) for y in range(0, 200, 6) for sign in (1, -1) for x in (8, -8)]
     for name, point in points.items():
-        label = labeller.place(name, point, offsets, size=8.5)
-        if label and label.xyann[1]:  # It had to move, so a line leads back to its point.
+        placed = labeller.place(name, point, offsets, size=8.5)
+        if placed and placed.xyann[1]:  # It had to move, so a line leads back to its point.
             line = {"arrowstyle": "-", "color": GREY, "lw": 0.6, "shrinkA": 0}
-            axes.annotate("", point, label.xyann, textcoords="offset points", arrowprops=line)
+            axes.annotate("", point, placed.xyann, textcoords="offset points", arrowprops=line)
     return figure
 
 

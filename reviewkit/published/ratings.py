@@ -55,7 +55,10 @@ def lead_table() -> pd.DataFrame:
 
 
 def reliability() -> pd.DataFrame:
-    ours = table("ratings").query(f"system == {RECOMMENDED!r}")
+    return reliability_of(table("ratings").query(f"system == {RECOMMENDED!r}"))
+
+
+def reliability_of(ours: pd.DataFrame) -> pd.DataFrame:
     shown = {
         "calibration error": "{calibration_error:.3f}",
         "range covers": "{range_coverage:.1%}",

@@ -5,6 +5,7 @@ import re
 import sys
 import tempfile
 from pathlib import Path
+from typing import Any
 
 import pooch
 from jupyter_client.kernelspec import KernelSpecManager
@@ -24,6 +25,16 @@ class NotebookError(RuntimeError):
     """A notebook did not finish. The message names it and the cell."""
 
 
+class Executor(ExecutePreprocessor):
+    def output(self, outs: Any, msg: Any, display_id: Any, cell_index: int) -> Any:
+        """Progress and warnings go to the terminal at once. They may name paths on this computer,
+        and pages get sent to other people.
+        """
+        if msg["msg_type"] == "stream" and msg["content"]["name"] == "stderr":
+            return print(msg["content"]["text"], end="", file=sys.stderr, flush=True)
+        return super().output(outs, msg, display_id, cell_index)
+
+
 def execute(node: NotebookNode, name: str, run: Run) -> None:
     """Fill in the notebook's outputs, and print each section's heading on reaching it."""
     reached = 0
@@ -34,9 +45,9 @@ def execute(node: NotebookNode, name: str, run: Run) -> None:
         if cell.cell_type == "markdown" and (heading := re.search(r"^## (.*)", cell.source, re.M)):
             print(f"  {name[:2]}  {heading[1]}", flush=True)
 
-    executor = ExecutePreprocessor(
-        timeout=CELL_SECONDS, record_timing=False, on_cell_start=on_cell_start
-    )
+    # An encoder is fitted twice, and then reads the held-out reviews.
+    seconds = round(2 * (CELL_SECONDS + 60 * run.minutes)) if run.encoder else CELL_SECONDS
+    executor = Executor(timeout=seconds, record_timing=False, on_cell_start=on_cell_start)
     with tempfile.TemporaryDirectory() as scratch:
         # With no kernel folders to search, "python3" is this interpreter, whatever the user has.
         manager = KernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
@@ -55,26 +66,17 @@ def execute(node: NotebookNode, name: str, run: Run) -> None:
         except (CellExecutionError, CellTimeoutError, DeadKernelError) as error:
             cell = node.cells[reached].source
             raise NotebookError(
-                f"{name} failed in cell {reached + 1}:\n\n{cell}\n\n{cause(error)}"
+                f"{name} failed in cell {reached + 1}:\n\n{cell}\n\n{cause(error, seconds)}"
             ) from None
         finally:
             if executor.kc is not None:
                 executor.kc.stop_channels()
             manager.shutdown_kernel(now=True)
-    move_warnings_to_terminal(node)
 
 
-def move_warnings_to_terminal(node: NotebookNode) -> None:
-    """Warnings name paths on this computer, and pages get sent to other people."""
-    for cell in node.cells:
-        for output in [o for o in cell.get("outputs", []) if o.get("name") == "stderr"]:
-            print(output.text, end="", file=sys.stderr, flush=True)
-            cell.outputs.remove(output)
-
-
-def cause(error: Exception) -> str:
+def cause(error: Exception, seconds: int) -> str:
     if isinstance(error, CellExecutionError):
         return f"{error.ename}: {error.evalue}"
     if isinstance(error, CellTimeoutError):
-        return f"The cell ran past its limit of {CELL_SECONDS} seconds."
+        return f"The cell ran past its limit of {seconds} seconds."
     return "The kernel died, which usually means that memory ran out."

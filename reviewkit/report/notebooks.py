@@ -9,7 +9,7 @@ from nbformat import NotebookNode
 
 from reviewkit.run import HOME
 
-REPORT = "09"
+NETWORKS, REPORT = "06", "09"
 COMMENTARY_TAG = "default-data"
 
 
@@ -60,6 +60,10 @@ def notebooks(quick: bool = False) -> list[Notebook]:
     return [
         Notebook(source) for source in sorted(folder.glob("0[19]_*.py" if quick else "0[1-9]_*.py"))
     ]
+
+
+def appendix() -> list[Notebook]:
+    return list(map(Notebook, sorted(HOME.glob("notebooks/source/appendix/A*.py"))))
 
 
 DEMO = Notebook(HOME / "notebooks" / "source" / "10_live_demo.py")

@@ -23,7 +23,7 @@ from reviewkit.data.options import Options
 from reviewkit.data.sources import checksum, read_path
 from reviewkit.data.table import Reading
 from reviewkit.report.execution import execute
-from reviewkit.report.notebooks import REPORT, Notebook, notebooks
+from reviewkit.report.notebooks import NETWORKS, REPORT, Notebook, notebooks
 from reviewkit.report.pages import page
 from reviewkit.run import PACKAGE, Run
 
@@ -57,9 +57,12 @@ def build(run: Run, only: str | None = None, options: Options | None = None) -> 
             return
         reading = read_path(path, name_of(run.source), sampled(options))
 
-    count = len(
-        corpus_of(reading, run.source).reviews
-    )  # Any refusal comes before a file is touched.
+    # Any refusal comes before a file is touched.
+    count = len(corpus_of(reading, run.source).reviews)
+    if run.encoder:
+        from reviewkit.transformer.network import Network
+
+        Network.pretrained(run.encoder, outputs=1)
     print(f"{reading.name}: {count:,} reviews, of {reading.rows_read:,} rows", flush=True)
     started, report = time.monotonic(), everything[-1]
     for notebook in {*stale, report}:  # The report is made from the others, so it goes with them.
@@ -67,12 +70,14 @@ def build(run: Run, only: str | None = None, options: Options | None = None) -> 
     save_table(reading, run, inputs)
     del reading
     lessons = [notebook for notebook in stale if notebook != report]
+    alone = [notebook for notebook in lessons if has_encoder(notebook, run)]  # It takes every core.
+    together = [notebook for notebook in lessons if notebook not in alone]
     # Leaving the block stops the workers, and a kernel stops when its worker does.
     context = multiprocessing.get_context("spawn")
     with context.Pool(AT_ONCE, follow_parent) as pool:
         task = partial(produce, run=run, inputs=inputs)
-        for batch in [lessons, [report]] if report in wanted else [lessons]:
-            if needs_model and batch is not lessons:  # Beside the report, while a core is free.
+        for batch in together, alone, [report] * (report in wanted):
+            if needs_model and report in batch:  # Beside the report, while a core is free.
                 model = pool.apply_async(make_model, (run, inputs))
             for line in pool.imap_unordered(task, batch):
                 print(line, flush=True)
@@ -130,8 +135,9 @@ def follow_parent() -> None:
 
 def produce(notebook: Notebook, run: Run, inputs: bytes) -> str:
     """Execute a notebook and write its files. The stamp comes last, so it vouches for the rest."""
-    started, expected = time.monotonic(), fingerprint(notebook, inputs)
-    node = notebook.read(commentary=run.source == DEFAULT and not run.quick)
+    started, expected = time.monotonic(), fingerprint(notebook, run, inputs)
+    changed = run.quick or (bool(run.encoder) and notebook.number == REPORT)
+    node = notebook.read(commentary=run.source == DEFAULT and not changed)
     try:
         execute(node, notebook.name, run)
         html = page(node, notebook, notebooks(run.quick))
@@ -150,10 +156,17 @@ def produce(notebook: Notebook, run: Run, inputs: bytes) -> str:
 def is_fresh(notebook: Notebook, run: Run, inputs: bytes) -> bool:
     stamp = run.stamp(notebook.number)
     whole = all(path.exists() for path in [stamp, *outputs(notebook, run)])
-    return whole and stamp.read_text() == fingerprint(notebook, inputs)
+    return whole and stamp.read_text() == fingerprint(notebook, run, inputs)
 
 
-def fingerprint(notebook: Notebook, inputs: bytes) -> str:
+def has_encoder(notebook: Notebook, run: Run) -> bool:
+    return bool(run.encoder) and notebook.number in (NETWORKS, REPORT)
+
+
+def fingerprint(notebook: Notebook, run: Run, inputs: bytes) -> str:
+    if run.encoder and has_encoder(notebook, run):
+        weights = [(f.name, f.stat().st_mtime) for f in sorted(Path(run.encoder).glob("*"))]
+        inputs += repr([run.encoder, run.minutes, weights]).encode()
     return hashlib.sha256(inputs + b"".join(map(Path.read_bytes, notebook.files))).hexdigest()
 
 

@@ -11,8 +11,10 @@ from typing import Any
 
 import numpy as np
 
+from reviewkit import transformer
 from reviewkit.data.errors import DataError
 from reviewkit.data.writing import typed_path, whole_or_nothing
+from reviewkit.scoring.encoder import Encoder
 from reviewkit.scoring.helper import Helper, Surface
 from reviewkit.scoring.model import Model
 from reviewkit.scoring.rater import Rater
@@ -22,9 +24,15 @@ from reviewkit.text.scopes import opening
 from reviewkit.text.terms import Terms
 from reviewkit.text.tokenizer import Tokenizer
 
-FORMAT = 1
-KINDS = {"tokenizer": "tables", "rating": "term weights", "helpfulness": "term weights and surface"}
-MOST_BYTES, MOST_JSON_BYTES = 500_000_000, 30_000_000
+FORMAT = 2
+KINDS = {
+    "tokenizer": "tables",
+    "rating": "term weights",
+    "helpfulness": "term weights and surface",
+    "encoder": "mean of tokens",
+}
+MOST_BYTES, MOST_JSON_BYTES, MOST_ENCODER_BYTES = 500_000_000, 30_000_000, 4_000_000_000
+ENCODER_FILES = ["config.json", "tokenizer.json", "weights.safetensors"]
 RATING_ARRAYS = ["base_rates", "weights", "length_weights", "biases", "cutoffs"]
 TABLES = ["emoji", "spellings", "characters"]
 
@@ -42,17 +50,21 @@ def save_model(model: Model, path: Path) -> None:
         members |= {
             f"helpfulness/surface_{name}": array for name, array in vars(helper.surface).items()
         }
+    if model.encoder:
+        members |= encoder_members(model.encoder)
+    parts = dict.fromkeys(name.split("/")[0] for name in members)
     manifest = {
         "application": "reviewkit",
-        "format": FORMAT,
-        "parts": {
-            part: {"kind": kind} for part, kind in KINDS.items() if helper or part != "helpfulness"
-        },
+        "format": 2 if model.encoder else 1,  # The oldest that can hold it.
+        "parts": {part: {"kind": KINDS[part]} for part in parts},
         "scale": rater.scale.tolist(),
         "held_out": model.held_out,
     }
     with whole_or_nothing(path) as stream, zipfile.ZipFile(stream, "w") as archive:
         for name, value in ({"manifest": manifest} | members).items():
+            if isinstance(value, bytes):
+                archive.writestr(zipfile.ZipInfo(name), value)  # Weights hardly shrink.
+                continue
             if isinstance(value, np.ndarray):
                 np.save(content := io.BytesIO(), value, allow_pickle=False)
                 name, data = f"{name}.npy", content.getvalue()
@@ -82,7 +94,7 @@ def load_model(path: str | Path) -> Model:
                     raise DataError(
                         f"{path.name} is from a newer reviewkit than this one. Upgrade reviewkit."
                     )
-                return checked(version_1(manifest, members))
+                return checked(parts_of(manifest, members))
     except DataError:
         raise
     except (FileNotFoundError, IsADirectoryError, PermissionError) as error:
@@ -99,7 +111,9 @@ def load_model(path: str | Path) -> Model:
 class Members:
     def __init__(self, archive: zipfile.ZipFile) -> None:
         self.archive = archive
-        require(sum(entry.file_size for entry in archive.infolist()) <= MOST_BYTES)
+        sizes = [(entry.filename, entry.file_size) for entry in archive.infolist()]
+        weights = sum(size for name, size in sizes if name == "encoder/weights.safetensors")
+        require(weights <= MOST_ENCODER_BYTES and sum(n for _, n in sizes) - weights <= MOST_BYTES)
 
     def json(self, name: str) -> Any:
         require(self.archive.getinfo(f"{name}.json").file_size <= MOST_JSON_BYTES)
@@ -131,8 +145,25 @@ def term_members(part: str, terms: Terms) -> dict[str, Any]:
     return {f"{part}/terms": {"longest": terms.longest, "words": list(terms.words_)}, **phrases}
 
 
-def version_1(manifest: dict[str, Any], members: Members) -> Model:
-    require(manifest["format"] == 1)
+def encoder_members(encoder: Encoder) -> dict[str, Any]:
+    from reviewkit.transformer.storage import to_files
+
+    members = to_files(encoder.network) | {"top": encoder.top, "cutoffs": encoder.cutoffs}
+    return {f"encoder/{name}": value for name, value in members.items()}
+
+
+def encoder_of(members: Members, rater: Rater) -> Encoder:
+    transformer.require("This model has an encoder, which")
+    from reviewkit.transformer.storage import from_files
+
+    network = from_files({name: members.archive.read(f"encoder/{name}") for name in ENCODER_FILES})
+    top, cutoffs = members.array("encoder/top"), members.array("encoder/cutoffs")
+    require(top[2:].shape == cutoffs.shape == rater.scale.shape)
+    return Encoder(network, rater, top, cutoffs)
+
+
+def parts_of(manifest: dict[str, Any], members: Members) -> Model:
+    require(manifest["format"] == (2 if "encoder" in manifest["parts"] else 1))
     tokenizer = Tokenizer(*(members.json(f"tokenizer/{name}") for name in TABLES))
     arrays = (members.array(f"rating/{name}") for name in RATING_ARRAYS)
     rater = Rater(tokenizer, members.terms("rating"), np.array(manifest["scale"]), *arrays)
@@ -143,7 +174,8 @@ def version_1(manifest: dict[str, Any], members: Members) -> Model:
             *(members.array(f"helpfulness/surface_{f.name}") for f in fields(Surface))
         )
         helper = Helper(tokenizer, members.terms("helpfulness"), weights, means, surface)
-    return Model(rater, helper, manifest["held_out"])
+    encoder = encoder_of(members, rater) if "encoder" in manifest["parts"] else None
+    return Model(rater, helper, manifest["held_out"], encoder)
 
 
 def checked(model: Model) -> Model:

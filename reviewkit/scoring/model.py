@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from reviewkit.scoring import ranges
+from reviewkit.scoring.encoder import Encoder
 from reviewkit.scoring.helper import Helper
 from reviewkit.scoring.inputs import as_texts
 from reviewkit.scoring.rater import Rater
@@ -23,6 +24,7 @@ class Model:
     rater: Rater
     helper: Helper | None
     held_out: dict[str, Any]
+    encoder: Encoder | None = None
 
     @property
     def scale(self) -> Array:
@@ -38,11 +40,14 @@ class Model:
 
     def explain(self, text: str) -> pd.DataFrame:
         """Each `word` as typed, its `start` and `end`, and its `push` on the expected rating."""
-        return self.rater.explain(as_texts([text])[0])
+        return (self.encoder or self.rater).explain(as_texts([text])[0])
 
     def scores(self, texts: list[str], tokens: Coded) -> pd.DataFrame:
-        probabilities, scale = self.rater.probabilities(tokens), self.scale.astype(float)
-        low, high = ranges.ends(probabilities, self.rater.cutoffs)
+        scale, encoder = self.scale.astype(float), self.encoder
+        probabilities = (
+            encoder.probabilities(texts) if encoder else self.rater.probabilities(tokens)
+        )
+        low, high = ranges.ends(probabilities, (encoder or self.rater).cutoffs)
         columns = {
             "predicted_rating": scale[probabilities.argmax(axis=1)],
             "expected_rating": probabilities @ scale,

@@ -1,0 +1,91 @@
+"""The fine-tuned encoder against nlptown and the stacked model. Needs the extra `transformer`."""
+
+import time
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import torch
+from scipy.special import softmax
+
+from benchmarks.corpora import Corpus
+from benchmarks.nlptown_peer import Nlptown
+from benchmarks.ratings import columns, score_row, seconds_for
+from reviewkit.evaluation.predictions import fit, predict
+from reviewkit.helpfulness.ladder import stack
+from reviewkit.helpfulness.scores import STACK, Contest
+from reviewkit.helpfulness.target import Target
+from reviewkit.models.encoder import EncoderModel
+from reviewkit.models.rating import RatingModel
+from reviewkit.study import ENCODER, RECOMMENDED, sample
+from reviewkit.transformer import DEFAULT_ENCODER, DEFAULT_MINUTES
+from reviewkit.transformer.device import description
+from reviewkit.transformer.network import Network
+from reviewkit.transformer.tuning import fine_tune
+
+TIMED = 300  # Reviews scored on one thread, as the other systems are.
+TOO_LONG = ("amazon-books", "metacritic")  # Their long reviews would double the hour.
+
+
+def encoders(sources: list[str]) -> pd.DataFrame:
+    """A row for each corpus and system. `lead` is the encoder's score minus this one's."""
+    corpora = (corpus for corpus in map(Corpus.read, sources) if corpus.name not in TOO_LONG)
+    return pd.DataFrame([row for corpus in corpora for row in measure(corpus)])
+
+
+def measure(corpus: Corpus) -> list[dict[str, Any]]:
+    known, test = corpus.known, corpus.rows("test")
+    started = time.perf_counter()
+    ours = fit(EncoderModel(), known["text"], known["rating"], corpus.scale)
+    training = {"fit_seconds": time.perf_counter() - started, "passes": ours.passes_}
+    models = {ENCODER: ours}
+    if list(corpus.scale) == [1, 2, 3, 4, 5]:  # The only scale that nlptown knows.
+        models["nlptown"] = Nlptown()
+    rates = reviews_per_second(models, sample(test, TIMED)["text"].tolist())
+    models[RECOMMENDED] = fit(RatingModel(), known["text"], known["rating"], corpus.scale)
+    found = {name: predict(m, test["text"].tolist(), corpus.scale) for name, m in models.items()}
+    scorer = corpus.scorer(test)
+    print(f"{corpus.name}: {training} {rates}\n{scorer.table(found)}", flush=True)
+    return [
+        {"corpus": corpus.name, "system": name}
+        | score_row(scorer, predictions, found[ENCODER])
+        | {"reviews_per_second": rates.get(name)}
+        | (
+            training | {"device": description(), "threads": torch.get_num_threads()}
+            if name == ENCODER
+            else {}
+        )
+        for name, predictions in found.items()
+    ]
+
+
+def reviews_per_second(models: dict[str, Any], texts: list[str]) -> dict[str, float]:
+    """The better of two turns each."""
+    threads = torch.get_num_threads()
+    torch.set_num_threads(1)
+    turns = [[seconds_for(m.predict_proba, texts) for m in models.values()] for _ in range(2)]
+    torch.set_num_threads(threads)
+    return dict(zip(models, len(texts) / np.min(turns, axis=0), strict=True))
+
+
+def encoder_helpfulness(source: str) -> pd.DataFrame:
+    """An encoder learns the helpful share, as two classes. `lead` is over the stacked model."""
+    corpus, target = Corpus.read(source), Target(is_share=True, least=5)
+    corpus.reviews["document"] = corpus.reviews["text"]
+    known, test = corpus.known, corpus.rows("test")
+    voted, test = known[target.enough(known, 3)], test[target.enough(test)]
+    votes, network = target.votes(voted), Network.pretrained(DEFAULT_ENCODER, 2)
+    weights = votes.weights / votes.weights.mean()
+    targets = np.c_[1 - votes.targets, votes.targets] * weights[:, None]
+    deadline = time.monotonic() + 60 * DEFAULT_MINUTES
+    fine_tune(network, voted["text"].tolist(), targets, deadline, passes=1)
+    alone = 100 * softmax(network.scores(test["text"].tolist()), axis=1)[:, 1]
+    stacked = stack(target, known).predict(test["text"])
+    guesses = {STACK: stacked, "Encoder alone": alone, "Mean of the two": (stacked + alone) / 2}
+    scorer = Contest.of(target, test, guesses, corpus.scorer).scorer
+    return pd.DataFrame(
+        {"corpus": corpus.name, "system": name}
+        | columns(scorer.estimates(guess))
+        | columns(scorer.differences(guess, stacked), "lead_")
+        for name, guess in guesses.items()
+    ).rename(columns=lambda column: column.replace("_(points)", ""))
