@@ -27,3 +27,16 @@ def trained(tmp_path_factory):
     """What `reviewkit train` makes of the made-up reviews."""
     made_up_reviews(600).to_parquet(path := tmp_path_factory.mktemp("trained") / "reviews.parquet")
     return train(prepare(path))
+
+
+@pytest.fixture(scope="module")
+def social(tmp_path_factory):
+    """Made-up data in place of the downloads, and an empty cache."""
+    from social_samples import TABLES
+
+    folder = tmp_path_factory.mktemp("cache")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("reviewkit.social.kept.folder", lambda: folder)
+        for name, table in TABLES.items():
+            patch.setattr(f"reviewkit.social.sources.{name}", table.copy)
+        yield folder

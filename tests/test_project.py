@@ -17,7 +17,7 @@ from bs4 import BeautifulSoup
 from packaging.requirements import Requirement
 from samples import made_up_reviews
 
-from reviewkit.report.notebooks import DEMO, notebooks
+from reviewkit.report.notebooks import DEMO, appendix, notebooks
 from reviewkit.report.pages import page
 from reviewkit.scoring.file import save_model
 
@@ -40,6 +40,14 @@ def test_a_committed_notebook_equals_its_source_and_has_outputs_and_figures(note
     assert {output.output_type for cell in code for output in cell.outputs} == {"display_data"}
     soup = BeautifulSoup(page(committed, notebook, notebooks()), "html.parser")
     assert {image["src"][:5] for image in soup.select("img")} == {"data:"}
+
+
+@pytest.mark.parametrize("notebook", appendix(), ids=lambda notebook: notebook.name)
+def test_a_committed_appendix_notebook_equals_its_source_and_has_outputs(notebook):
+    committed = nbformat.read(ROOT / "notebooks/appendix" / f"{notebook.name}.ipynb", as_version=4)
+    assert cells(committed) == cells(jupytext.read(notebook.source)), "Run make publish-appendix."
+    outputs = [output for cell in committed.cells for output in cell.get("outputs", [])]
+    assert {output.output_type for output in outputs} == {"display_data"}
 
 
 def test_only_the_known_public_corpus_can_be_published(parquet):

@@ -1,22 +1,22 @@
 """Score every row of a file, a batch at a time, into a CSV."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import IO
 
 import numpy as np
 import pandas as pd
 
-from reviewkit.commands.spreadsheet import write_rows
-from reviewkit.data import formats, ratings
+from reviewkit.commands.spreadsheet import free_name, write_rows
+from reviewkit.data import ratings
 from reviewkit.data.cells import stated, strings
-from reviewkit.data.columns import find_columns
 from reviewkit.data.documents import documents
 from reviewkit.data.errors import DataError
 from reviewkit.data.formats.grid import Batch
 from reviewkit.data.gathering import check_lengths
 from reviewkit.data.options import Options
-from reviewkit.data.sources import files, refusing
+from reviewkit.data.sources import refusing, unrated_batches
 from reviewkit.data.table import without_ratings
 from reviewkit.data.writing import whole_or_nothing
 from reviewkit.evaluation.contradictions import contradicted
@@ -35,14 +35,7 @@ def predict(
 ) -> list[str]:
     """Write the input's columns and then the scores. Gives what the user should be told."""
 
-    def batches() -> Iterator[tuple[Batch, dict[str, str]]]:
-        for file in files(path, name):
-            with refusing(file.name):
-                columns = None
-                for batch in formats.batches(file, options, rated=False):
-                    columns = columns or find_columns(batch.rows, options, rated=False)
-                    yield batch, columns
-
+    batches = partial(unrated_batches, path, name, options)
     with whole_or_nothing(out) as stream:
         writer = Writer(model, options, stream, [])
         if not writer.write(batches(), progress):
@@ -146,7 +139,3 @@ class Writer:
                 f"This model's helpfulness was no better than {unbeaten[0]} on held-out reviews."
             )
         return list(filter(None, [*notes, self.model.strangeness(self.pairs)]))
-
-
-def free_name(name: str, taken: list[str]) -> str:
-    return next(new for n in range(2, len(taken) + 3) if (new := f"{name}_{n}") not in taken)

@@ -41,4 +41,10 @@ def plain(value: Any) -> Any:
 def figures(column: pd.Series) -> list[Any]:
     if column.dtype == "boolean":
         return column.astype(object).where(column.notna(), None).tolist()
+    if not pd.api.types.is_numeric_dtype(column):
+        return list(map(cell, column.fillna("").tolist()))
     return [f"{x:g}" if x == x else None for x in column.round(6).tolist()]
+
+
+def free_name(name: str, taken: list[str]) -> str:
+    return next(new for n in range(2, len(taken) + 3) if (new := f"{name}_{n}") not in taken)

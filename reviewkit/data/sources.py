@@ -19,6 +19,7 @@ from reviewkit.data.datasets import DEFAULT
 from reviewkit.data.downloads import sha256
 from reviewkit.data.errors import DataError, quoted
 from reviewkit.data.files import File, local, name_of, paths, unpacked
+from reviewkit.data.formats.grid import Batch
 from reviewkit.data.gathering import Gathering
 from reviewkit.data.names import NAMES
 from reviewkit.data.options import Options
@@ -83,6 +84,18 @@ def read_path(path: Path, name: str, options: Options) -> Reading:
         columns,
         [p[0] for p in parts],
     )
+
+
+def unrated_batches(
+    path: Path, name: str, options: Options
+) -> Iterator[tuple[Batch, dict[str, str]]]:
+    """Every row of a source that need not have ratings, with its file's column for each role."""
+    for file in files(path, name):
+        with refusing(file.name):
+            columns = None
+            for batch in formats.batches(file, options, rated=False):
+                columns = columns or find_columns(batch.rows, options, rated=False)
+                yield batch, columns
 
 
 def files(path: Path, name: str) -> Iterator[File]:

@@ -1,6 +1,7 @@
 """Functions that take data and return a Figure, all in one theme."""
 
-from reviewkit.plots.comparisons import accuracy_against_time, intervals, right_or_wrong
+from reviewkit.plots.brands import brands
+from reviewkit.plots.comparisons import accuracy_against, intervals, right_or_wrong
 from reviewkit.plots.curves import lines, sweep
 from reviewkit.plots.distributions import (
     bars,
@@ -16,9 +17,10 @@ from reviewkit.plots.trees import tree
 from reviewkit.plots.words import clouds, frequent_words, word_map, word_weights
 
 __all__ = [
-    "accuracy_against_time",
+    "accuracy_against",
     "averages",
     "bars",
+    "brands",
     "by_rating",
     "calibration",
     "clouds",

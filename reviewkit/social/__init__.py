@@ -1,0 +1,1 @@
+"""What `reviewkit brands` calls: opinions without stars, in English, Hindi and Hinglish."""

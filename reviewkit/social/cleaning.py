@@ -1,0 +1,36 @@
+"""From a post as it was typed to plain text, and then to tokens."""
+
+from collections.abc import Iterable
+
+import ftfy
+import regex
+
+from reviewkit.text.cleaning import LIGHT, Cleaner
+from reviewkit.text.tokenizer import TAG
+
+LINK = regex.compile(r"\b(?:https?://|www\.|pic\.twitter\.com/)\S*", regex.IGNORECASE)
+ADDRESS = regex.compile(r"(?<![\w.+-])[\w.+-]++@[\w-]++(?:\.[\w-]++)+")
+RETWEET = regex.compile(r"\b[RQ]T\b(?= @)|^RT\b")
+MARKS = regex.compile(r"[#@\p{Cf}\p{Cs}]")
+JOINT = regex.compile(r"_+|(?<=\p{Ll}{2})(?=\p{Lu})|(?<=\p{Lu}{2})(?=\p{Lu}\p{Ll}{2})")
+STRETCHED = regex.compile(r"(\p{L})\1{2,}")
+WORD = regex.compile(r"[\p{L}\p{M}\d]+")
+
+
+def tidy(text: str) -> str:
+    """Links go. Hashtags and handles lose only their mark, since a brand may be in them."""
+    text = TAG.sub(" ", ftfy.fix_text(text, normalization="NFKC", unescape_html=True))
+    for unwanted in (LINK, ADDRESS, RETWEET):
+        text = unwanted.sub(" ", text)
+    text = MARKS.sub(lambda mark: " " * (mark[0] in "#@"), text)
+    return "\n".join(filter(None, (" ".join(line.split()) for line in text.splitlines())))
+
+
+def tokens(texts: Iterable[str], lemmas: bool = True) -> list[list[str]]:
+    """Of tidy texts: emoji named, "BestPhone" parted, contractions expanded, spellings joined."""
+    steps = (*LIGHT, "lemmas") if lemmas else LIGHT
+    return Cleaner(steps).transform(STRETCHED.sub(r"\1\1", JOINT.sub(" ", t)) for t in texts)
+
+
+def words(text: str) -> list[str]:
+    return WORD.findall(text.lower())
