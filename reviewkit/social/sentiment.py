@@ -12,6 +12,7 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 
 from reviewkit.social.cleaning import tokens
+from reviewkit.social.dictionary import GADGETS
 from reviewkit.social.polarity import scores
 
 TARGET, TARGET_TOKEN = "$T$", "thetarget"
@@ -70,8 +71,9 @@ def neighbours(document: list[str]) -> list[str]:
 
 
 def polar(document: list[str], targeted: bool) -> list[float]:
-    """How positive and how negative the words are: all of them, then those near the target."""
-    found, weights = scores(document), [np.ones(len(document))]
+    """How positive and how negative the words are: all, those on gadgets, those near the target."""
+    found, every = scores(document), np.ones(len(document))
+    weights = [every, 3 * every * bool(GADGETS.search(" ".join(document)))]
     if targeted:
         gap = gaps(document)
         weights += [0.75 ** abs(gap) * (gap < 0), 0.75 ** abs(gap) * (gap > 0)]

@@ -1,15 +1,17 @@
 """The models of `reviewkit brands`. None sees a test row, so the appendix can score them."""
 
 from functools import cache
+from itertools import chain
 from typing import Any
 
 import pandas as pd
 
 from reviewkit.social import splits
 from reviewkit.social.gloss import Glossary
-from reviewkit.social.headlines import Extractor
+from reviewkit.social.headlines import Extractor, sentences
 from reviewkit.social.kept import kept
-from reviewkit.social.language import ENGLISH, fit_language, languages
+from reviewkit.social.language import ENGLISH, HINGLISH, fit_language, languages
+from reviewkit.social.made_up import gadget_sentences
 from reviewkit.social.sentiment import TARGET, Sentiment
 from reviewkit.social.splits import known
 from reviewkit.social.topic import Topic, topic_tokens
@@ -18,8 +20,12 @@ from reviewkit.social.topic import Topic, topic_tokens
 @cache
 def language_model() -> Any:
     def make() -> Any:
-        english = known(splits.targeted_tweets())["text"].str.replace(TARGET, "")
-        return fit_language(known(splits.phinc()), english)
+        pairs, tweets = known(splits.phinc()), known(splits.targeted_tweets())["text"]
+        first = fit_language(pairs, tweets := tweets.str.replace(TARGET, ""))
+        # A whole article is easy to tell, and its sentences teach the English of gadgets.
+        articles = known(splits.articles()).query("mobile == 1")["document"]
+        articles = articles[languages(articles.tolist(), first) == ENGLISH]
+        return fit_language(pairs, [*tweets, *chain(*map(sentences, articles))])
 
     return kept("language model", make)
 
@@ -52,16 +58,24 @@ def topic_rows() -> pd.DataFrame:
 @cache
 def sentiment_model(english: bool, encoder: str | None = None) -> Any:
     """English has labels for each target. Hinglish has them only for whole tweets."""
-    name, data = ("English", splits.targeted_tweets) if english else ("Hinglish", splits.sentimix)
-    linear = kept(
-        f"{name} sentiment model",
-        lambda: Sentiment(targeted=english).fit(known(data())["text"], known(data())["sentiment"]),
-    )
+    name = ENGLISH if english else HINGLISH
+
+    def make() -> Sentiment:
+        rows = known(sentiment_rows(english))
+        return Sentiment(targeted=english).fit(rows["text"], rows["sentiment"])
+
+    linear = kept(f"{name} sentiment model", make)
     if encoder is None:
         return linear
     from reviewkit.social.sentiment_encoder import opened, tune
 
-    return opened(kept(f"{name} encoder", lambda: tune(encoder, linear, data()), encoder), linear)
+    tuned = kept(f"{name} encoder", lambda: tune(encoder, linear, sentiment_rows(english)), encoder)
+    return opened(tuned, linear)
+
+
+def sentiment_rows(english: bool) -> pd.DataFrame:
+    tweets = splits.targeted_tweets() if english else splits.sentimix()
+    return pd.concat([tweets, gadget_sentences(english)], ignore_index=True)
 
 
 @cache
