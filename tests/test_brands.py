@@ -54,6 +54,17 @@ def test_a_file_without_any_brand_is_written_whole(brands, content):
     assert (len(rows), "No text names a brand" in result.stdout) == (1, True)
 
 
+def test_the_tweet_is_read_and_closing_hashtags_do_not_take_its_opinion(brands):
+    bio = "Father of two, Nokia fan and blogger from the far north of the country"
+    result, rows = brands(f'description,tweet\n"{bio}","My Samsung, awful #Apple #iPhone"\n')
+    assert (list(rows["brand"]), rows["sentiment"][0]) == (["Samsung", "Apple"], "negative")
+    assert rows["sentiment"][1] != "negative" and "tweet" in result.stdout
+
+
+def test_a_short_first_sentence_is_not_taken_for_a_heading(brands):
+    assert list(brands("Samsung is bad\nI love Apple\n")[1]["brand"]) == ["Samsung", "Apple"]
+
+
 def test_headlines_and_glosses_are_added_where_they_apply(brands):
     records = [{"text": ARTICLE}, {"text": "mera Nokia bahut kharab hai", "more": 1}]
     _, rows = brands(
@@ -68,11 +79,12 @@ def test_headlines_and_glosses_are_added_where_they_apply(brands):
     ("content", "options", "message"),
     [
         ("", [], "empty"),
+        ("window.YTD.tweets.part0 = [\n{}]", [], "X archive"),
         ("text\n" + "a" * 100_001, [], "the limit is 100,000"),
         ("text\nok", ["--dictionary", "absent.txt"], "Cannot read absent.txt"),
         ("text\nok", ["--writer", "t5"], "pip install"),
     ],
-    ids=range(4),
+    ids=range(5),
 )
 def test_a_refusal_names_its_cause_and_writes_nothing(
     brands, content, options, message, monkeypatch

@@ -39,6 +39,10 @@ def test_cleaning_keeps_the_words_of_tags_and_drops_links():
         ("Galaxy S21, two iPhones and a Pixel 5", "Samsung Apple Google"),
         ("आईफ़ोन और आईफोन, या सैमसंग?", "Apple Samsung"),
         ("Apple is awful", "Apple"),
+        ("#samsunggalaxys21 #oneplusnord #shotoniphone @reliancejio", "Samsung OnePlus Apple Jio"),
+        ("my apple watch, two Nokias and the jio network", "Apple Nokia Jio"),
+        ("It's 5 ultra runs to Reno 5 hours away, said the MI6 chief on Galaxy 3", ""),
+        ("accha lg rha hai phone", ""),
         ("my apple phone broke", "Apple"),
         ("𝗦𝗮𝗺𝘀𝘂𝗻𝗴&amp;LG", "Samsung LG"),
         ("I love my Samsung phone and apple pie", "Samsung"),
@@ -56,6 +60,13 @@ def test_brands_are_found_and_ordinary_words_are_not(text, brands):
 def test_a_users_dictionary_replaces_ours(tmp_path, encoding):
     (path := tmp_path / "mine.txt").write_text("# Ours\r\nCafé Zorbo: zed #\r\nC++\r\n", encoding)
     assert Dictionary(path).brands("Samsung, Zed 3 and c++") == ["Café Zorbo", "C++"]
+
+
+def test_a_users_entries_match_as_people_write_them(tmp_path):
+    lines = "boAt?\nNestlé\nMcDonald's\nCoca-Cola\nAcme: rocket#, @acm"
+    (path := tmp_path / "mine.txt").write_text(lines, "utf-8")
+    found = Dictionary(path).brands("a boat phone, Nestle, McDonalds, CocaCola and rocket 5")
+    assert found == ["boAt", "Nestlé", "McDonald's", "Coca-Cola", "Acme"]
 
 
 @pytest.mark.parametrize("content", ["", "brand,alias\nAcme,acm", "Acme: ?", ": acme"])
@@ -79,6 +90,19 @@ def test_a_dictionary_in_another_form_is_refused(tmp_path, content):
             "Samsung is big, but slow, and Apple is ok",
             "$T$ is big, but slow, and",
             Passage("$T$ is ok"),
+        ),
+        ("I hate Samsung, Apple is best", "I hate $T$ ,", Passage("$T$ is best")),
+        ("Samsung is bad.Apple is ok", "$T$ is bad.", Passage("$T$ is ok")),
+        ("सैमसंग खराब है पर आईफोन अच्छा", "$T$ खराब है पर", Passage("$T$ अच्छा")),
+        (
+            "Samsung Note 9 and iPhone SE rock",
+            "$T$ Note 9 and others SE rock",
+            Passage("others Note 9 and $T$ SE rock"),
+        ),
+        (
+            "I love Samsung. It is worse than Apple",
+            "I love $T$ . It is worse",
+            Passage("$T$ It is worse", True),
         ),
         ("Samsung is better than Apple", "$T$ is better", Passage("$T$ is better", opposite=True)),
     ],

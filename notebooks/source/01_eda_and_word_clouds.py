@@ -66,9 +66,10 @@ else:
 # ## How are they split?
 #
 # Models learn from the *train* rows. Their settings are chosen on the *validation* rows. The *test*
-# rows are scored once, in [the report](09_evaluation_report.ipynb). Where the data allows, all the
-# reviews of a product go to one side, so that a score tells how a model does on a product that it
-# has never seen.
+# rows are scored once, in [the report](09_evaluation_report.ipynb). Tables marked *recorded* come
+# from a separate benchmark, and may show test scores. Where the data allows, all the reviews of a
+# product go to one side, so that a score tells how a model does on a product that it has never
+# seen.
 
 # %%
 sides = study.reviews.groupby("split")

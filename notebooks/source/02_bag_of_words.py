@@ -127,7 +127,7 @@ say(validation.compare(recorded, "Logistic regression, 500 words", "Linear regre
 
 # %% [markdown] tags=["default-data"]
 # Linear regression is less accurate than ignoring the text, and yet its soft RMSE is far better. It
-# hedges towards the middle, so it is often near and seldom exact. That is why we always give both
+# hedges towards the middle, so it is often near and seldom exact. That is why the report gives both
 # scores.
 
 # %% [markdown]

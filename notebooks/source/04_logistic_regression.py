@@ -285,3 +285,5 @@ study.figure("weights", plots.word_weights(weights.reindex(columns=study.scale),
 # small steps far cheaper. And RMLR treats the ratings as unordered, so what it learns about one
 # rating tells it nothing about the next. [The report](09_evaluation_report.ipynb) sets it beside
 # the other models on the test rows.
+#
+# Next, [notebook 05](05_trees_and_ensembles.ipynb) asks questions in place of adding weights.

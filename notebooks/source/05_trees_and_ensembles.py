@@ -413,8 +413,8 @@ study.figure(
 # %% [markdown]
 # ## Do trees beat a linear model?
 #
-# The reference is logistic regression on the TF-IDF of words and bigrams, trained on the same
-# reviews as the forest and the boosting.
+# The reference, called "Linear model" from here on, is logistic regression on the TF-IDF of words
+# and bigrams, trained on the same reviews as the forest and the boosting.
 
 # %%
 recorded = {

@@ -129,12 +129,12 @@ for dimensions, window in [(100, 2), (100, 8), (300, 8)]:
     )
 linear = study.linear(LIMIT).predictions
 scores = {name: result.predictions for name, result in averaged.items()}
-scores = {BASELINE: study.baseline.predictions, **scores, "bag of words": linear}
+scores = {BASELINE: study.baseline.predictions, **scores, "Linear model": linear}
 show(validation.table(scores))
 
 # %%
 best_mean = min(averaged, key=lambda name: averaged[name].best["log loss"])
-say(validation.compare(scores, best_mean, "bag of words"))
+say(validation.compare(scores, best_mean, "Linear model"))
 say(f"These models learned from {len(some.train):,} reviews.")
 
 # %% [markdown]
@@ -335,15 +335,16 @@ for name in ["Averaged word vectors", "Neural network"]:
 # its upper layers, gently, on our ratings.
 #
 # The mean of its token vectors goes through one linear layer, which gives probabilities
-# $p_\text{enc}$. Of a long review it reads the first 64 tokens and the last 64. Word counts still
-# know things that it misses, so we join it with the stacked model of
-# [notebook 07](07_stacked_model.ipynb):
+# $p_\text{enc}$. Its tokens are its own, and a rare word is several. Of a long review it reads the
+# first 64 and the last 64. Word counts still know things that it misses, so we join it with the
+# best model that counts words, the *stacked model* of [notebook 07](07_stacked_model.ipynb):
 #
 # $$p(k) \propto p_\text{enc}(k)^{a} \; p_\text{stack}(k)^{b} \; e^{c_k}$$
 #
 # The trusts $a$ and $b$ and the biases $c_k$ are fitted on training reviews that both were kept
 # from, which also calibrates the result. All this takes minutes and PyTorch, so it runs only when
-# asked: `make ENCODER=intfloat/e5-small-v2`.
+# asked: install the extra `transformer`, as `docs/encoder.md` shows, and run
+# `make ENCODER=intfloat/e5-small-v2`.
 
 # %%
 if study.run.encoder:
@@ -357,8 +358,8 @@ else:
     say("No encoder was asked for in this run, so it is not on the leaderboard.")
 
 # %% [markdown]
-# These results are *recorded* from `make benchmark`, and do not change with your data. They are for
-# `intfloat/e5-small-v2`, on test reviews without their titles. Its rival, nlptown, is a larger
+# The results below are *recorded* from `make benchmark`, and do not change with your data. They are
+# for `intfloat/e5-small-v2`, on test reviews without their titles. Its rival, nlptown, is a larger
 # encoder that comes already trained on product reviews, and learns nothing from ours. Each cell
 # holds the accuracy, then the soft RMSE.
 
@@ -377,8 +378,9 @@ study.figure("encoder", plots.intervals(published.leads(), title))
 show(published.costs())
 
 # %% [markdown]
-# Does reading help with helpfulness too? Here an encoder learned the helpful share on amazon-books,
-# and stands beside the stacked model of [notebook 08](08_helpfulness.ipynb).
+# Does reading help with helpfulness too? Here an encoder learned the share of voters who found a
+# review helpful, on Amazon reviews of novels, and stands beside the stacked model of
+# [notebook 08](08_helpfulness.ipynb).
 
 # %%
 show(published.helpfulness())

@@ -121,7 +121,8 @@ show_source(thresholds)
 # %% [markdown]
 # ### Read more than single words
 #
-# - **Phrases** are runs of two and three tokens that occur at least twice.
+# - **Phrases** are here all runs of two and three tokens that occur at least twice: the n-grams of
+#   [notebook 02](02_bag_of_words.ipynb), without its test of predictability.
 # - **Negation** makes a word a different term from "not" or "never" to the end of its clause.
 # - **The opening** counts the first eight tokens again, as terms of their own.
 # - **Spellings** give a shared weight to words with a run of four letters in common, so that the

@@ -59,7 +59,8 @@ show(examples.assign(share=votes.values / 100, weight=votes.weights), {"weight":
 # ## Which models do we try?
 #
 # Three baselines need no reading: a **constant**, a line through the logarithm of the **length**,
-# and the mean for each number of **stars**. Then comes the same ladder as for ratings.
+# and the mean for each number of **stars**. Then comes a *ladder* of the same kinds of model as for
+# ratings.
 #
 # - **Linear regression** reads the TF-IDF of the words, and the length. It is clipped to the
 #   possible range.
@@ -162,7 +163,8 @@ if target:
             study.figure(subject, plots.bars(table, title))
 
 # %% [markdown] tags=["default-data"]
-# Hardly: the mean is much the same, however many reviews a product has.
+# Age cannot be tested here, and exposure hardly matters: the mean is much the same, however many
+# reviews a product has.
 
 # %% [markdown]
 # ## Does reading help?
@@ -393,3 +395,5 @@ if target:
 # drew votes may not be like those that drew none, which are the ones that a shop wants scored. The
 # habits go with helpfulness; we have not shown that taking one up causes it. And the ceiling
 # assumes that voters act independently, when a review that is voted up is also shown more.
+#
+# [The report](09_evaluation_report.ipynb) now scores every model on the test rows.

@@ -442,7 +442,8 @@ show(published.costs())
 # ## What does the best accuracy cost?
 #
 # This section is *recorded* too. The fine-tuned encoder of [notebook 06](06_neural_networks.ipynb)
-# reads words in order, and nlptown is a ready-made encoder that needs no training. Up is more
+# reads words in order, and nlptown is a ready-made encoder that needs no training. With the extra
+# `transformer`, `make ENCODER=intfloat/e5-small-v2` puts ours on the leaderboard above. Up is more
 # accurate, and right is faster.
 
 # %%
@@ -528,8 +529,8 @@ show(recorded.criticism())
 #   not measured where the ceiling is.
 # - **Some writers state their rating** in the text, as in "7/10". Models use that, and would score
 #   lower without it.
-# - **Words are counted, not read.** Only an encoder sees word order beyond runs of three, a
-#   review's opening and the reach of a negation. The lexicon and most cleaning steps are for
-#   English.
+# - **Words are counted, not read.** The stacked model sees runs of three words, a review's opening
+#   and the reach of a negation. Only an encoder sees more of the word order. The lexicon and most
+#   cleaning steps are for English.
 # - **Votes are biased.** They depend on how many readers saw a review, as well as on how good it
 #   is.

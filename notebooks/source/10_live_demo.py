@@ -35,13 +35,16 @@ display(HTML(card(EXAMPLES["Mixed"], models[RECOMMENDED](EXAMPLES["Mixed"]))))
 # ## Try it
 #
 # Switch between the stacked model of notebook 07, Naive Bayes and RMLR. All three add up words and
-# phrases, so see whether "Contrast" fools them. "Held-out review" draws one of this data's test
-# reviews, and shows its true rating. The panel needs a running kernel.
+# phrases, so see whether "Contrast" fools them. A saved model with an encoder adds a fourth choice,
+# which reads words in order. "Held-out review" draws one of this data's test reviews, and shows its
+# true rating. The panel needs a running kernel.
 
 # %% tags=["skip-execution"]
 panel(models, EXAMPLES, study.test)
 
 # %% [markdown]
 # Helpfulness always comes from the model of notebook 08. Naive Bayes and RMLR have fixed settings
-# here, and learn from at most 20,000 reviews. For them a push is what deleting the word would
-# change, and a review of over 150 words has only its start coloured.
+# here, and learn from at most 20,000 reviews. For them and for an encoder, a push is what deleting
+# the word would change, and a review of over 150 words is only partly coloured.
+#
+# For opinions that come without stars, go on to [the appendix](appendix/A1_brand_sentiment.ipynb).

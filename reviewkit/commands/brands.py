@@ -7,7 +7,7 @@ import pandas as pd
 
 from reviewkit.commands.spreadsheet import free_name, write_rows
 from reviewkit.data.cells import strings
-from reviewkit.data.errors import DataError
+from reviewkit.data.errors import DataError, quoted
 from reviewkit.data.gathering import check_lengths
 from reviewkit.data.options import Options
 from reviewkit.data.sources import refusing, unrated_batches
@@ -26,7 +26,7 @@ def brands(
     progress: Callable[[int], None],
 ) -> str:
     """Write the input's columns and then ours. Gives what to print."""
-    header = checked_header(path, name, options)
+    header, read = checked_header(path, name, options)
     texts, written, counts = 0, 0, pd.Series(dtype=int)
     with whole_or_nothing(out) as stream:
         for batch, columns in unrated_batches(path, name, options):
@@ -46,7 +46,7 @@ def brands(
                 counts = pd.concat([counts, new]) if len(counts) else new
                 texts, written = texts + len(rows), written + len(found)
                 progress(texts)
-    done = f"Wrote {written:,} rows, for {texts:,} texts, to {out}."
+    done = f"Wrote {written:,} rows, for {texts:,} texts in {quoted(read)}, to {out}."
     if counts.empty:
         return f"No text names a brand of the dictionary.\n{done}"
     formats = {
@@ -61,14 +61,15 @@ def brands(
     )
 
 
-def checked_header(path: Path, name: str, options: Options) -> list[str]:
-    """Every column of every batch. Reading all first also brings any refusal before the work."""
-    header: dict[str, None] = {}
+def checked_header(path: Path, name: str, options: Options) -> tuple[list[str], list[str]]:
+    """Every column, and those with texts. Reading all first brings any refusal before the work."""
+    header, read = dict[str, None](), set[str]()
     for batch, columns in unrated_batches(path, name, options):
         header |= dict.fromkeys(batch.rows)
         with refusing(name):
             for role in {"text", "title"} & {r for r, c in columns.items() if c in batch.rows}:
                 check_lengths(strings(batch.rows[columns[role]]), batch)
+                read.add(columns[role])
     if not header:
         raise DataError(f"Cannot read {name}: it is empty: there are no rows of data.")
-    return list(header)
+    return list(header), sorted(read)

@@ -11,6 +11,7 @@ from reviewkit.text.tokenizer import TAG
 LINK = regex.compile(r"\b(?:https?://|www\.|pic\.twitter\.com/)\S*", regex.IGNORECASE)
 ADDRESS = regex.compile(r"(?<![\w.+-])[\w.+-]++@[\w-]++(?:\.[\w-]++)+")
 RETWEET = regex.compile(r"\b[RQ]T\b(?= @)|^RT\b")
+CLOSING_TAGS = regex.compile(r"(?r)(?:\s+[#@]\w+){2,}(?:\s+https?://\S+)*\s*")
 MARKS = regex.compile(r"[#@\p{Cf}\p{Cs}]")
 JOINT = regex.compile(r"_+|(?<=\p{Ll}{2})(?=\p{Lu})|(?<=\p{Lu}{2})(?=\p{Lu}\p{Ll}{2})")
 STRETCHED = regex.compile(r"(\p{L})\1{2,}")
@@ -24,6 +25,12 @@ def tidy(text: str) -> str:
         text = unwanted.sub(" ", text)
     text = MARKS.sub(lambda mark: " " * (mark[0] in "#@"), text)
     return "\n".join(filter(None, (" ".join(line.split()) for line in text.splitlines())))
+
+
+def with_tags_apart(text: str) -> str:
+    """A closing run of hashtags gets a line of its own, since it is no part of the sentence."""
+    run = CLOSING_TAGS.match(text)
+    return f"{text[: run.start()]}\n{run[0]}" if run else text
 
 
 def tokens(texts: Iterable[str], lemmas: bool = True) -> list[list[str]]:

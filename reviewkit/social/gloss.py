@@ -9,10 +9,24 @@ import pandas as pd
 import regex
 
 from reviewkit.social.cleaning import WORD, words
-from reviewkit.social.transliteration import romanized
+from reviewkit.social.transliteration import DEVANAGARI, romanized
 
 # Hinglish has no fixed spelling: "achha", "accha" and "acha" are one word.
 ALIKE = {"ee": "i", "oo": "u", "w": "v", "ph": "f", "z": "j", "q": "k", "chh": "c", "ch": "c"}
+# In Latin letters these look like other words, Hindi or English.
+PLAIN_IN_DEVANAGARI = {
+    **dict.fromkeys(["इस", "यह"], "this"),
+    **dict.fromkeys(["उस", "वह", "कि"], "that"),
+    **{
+        "इन": "these",
+        "में": "in",
+        "कहा": "said",
+        "तो": "then",
+        "दो": "two",
+        "थे": "were",
+        "ने": "",
+    },
+}
 KEPT = 0.3  # A word that its translators kept this often is English already, or a name.
 
 
@@ -45,7 +59,9 @@ class Glossary:
         return cls(same, single | best_pairs(posts, english, single))
 
     def gloss(self, text: str) -> str:
-        parts = regex.split(f"({WORD.pattern})", romanized(text))  # Words are at the odd places.
+        parts = regex.split(
+            f"({WORD.pattern})", romanized(DEVANAGARI.sub(fixed, text))
+        )  # Words are at the odd places.
         at = 1
         while at < len(parts):
             word, gap, following = (*parts[at : at + 3], "")[:3]
@@ -56,6 +72,10 @@ class Glossary:
                 parts[at] = self.english.get(sound(word), word)
             at += 2
         return "".join(parts)
+
+
+def fixed(word: regex.Match[str]) -> str:
+    return PLAIN_IN_DEVANAGARI.get(word[0], word[0])
 
 
 def sound(word: str) -> str:
@@ -93,5 +113,5 @@ def best_pairs(
         needed = single.get(min(pair.split(), key=seen.__getitem__))  # The rarer word says more.
         for best, count in Counter(sorted(p for p in chain(*each) if needed in p)).most_common(1):
             if count >= 3 and count >= len(each) / 4:
-                found[pair] = " ".join(best)
+                found[pair] = regex.sub(r" (?=[stm]$)", "'", " ".join(best))
     return found

@@ -10,11 +10,14 @@ import regex
 from sklearn.ensemble import HistGradientBoostingClassifier
 
 from reviewkit.social.cleaning import WORD, words
+from reviewkit.text.cleaning import stop_words
 
 USUAL_WORDS, SHORTEST, LONGEST = 14, 7, 20
 FEWEST_WORDS = 30  # A shorter text is its own headline.
 SENTENCES = 8  # A headline's words are nearly always in the first few.
 SENTENCE_END = regex.compile(r"(?<=[.!?।])(?<!\b(?:Rs|Mr|Dr|Inc|\p{Lu})\.)\s+|\n")
+BROKEN_OFF = 0.8  # What is left of the score of a run that stops inside a clause.
+LOOSE_ENDS = {*stop_words(), "with", "but", "not", "और", "के", "का", "की", "में", "ने", "से", "को"}
 CLAUSE_END = tuple(",:;–—-")
 
 
@@ -70,10 +73,16 @@ class Extractor:
                 size = 0
                 for end, gain in enumerate(gains[start : start + LONGEST], start + 1):
                     run, size = gain | run, size + len(gain)
-                    if size >= SHORTEST:
+                    whole = end == len(typed) or typed[end - 1].endswith(CLAUSE_END)
+                    if size >= SHORTEST and (whole or typed[end - 1].lower() not in LOOSE_ENDS):
                         best = max(
                             best,
-                            (sum(run.values()) / (size + USUAL_WORDS), " ".join(typed[start:end])),
+                            (
+                                sum(run.values())
+                                / (size + USUAL_WORDS)
+                                * (1 if whole else BROKEN_OFF),
+                                " ".join(typed[start:end]),
+                            ),
                         )
         return best[1].rstrip(",:;.। ")
 

@@ -9,12 +9,13 @@ from reviewkit.social.dictionary import Mention
 from reviewkit.social.sentiment import TARGET
 
 MOST_WORDS = 80
-SENTENCE = r"[.!?।](?=\s)|[\n;|]"
+SENTENCE = r"[.!?](?=\s|$|(?-i:\p{Lu}))|[\n;|।]"
 CONTRAST = (
     r"\b(?:but|while|whereas|however|(?:al)?though|yet|unlike"
-    r"|lekin|magar|jabki|par|लेकिन|मगर|जबकि)\b"
+    r"|lekin|magar|jabki|par|है पर|लेकिन|मगर|जबकि)\b"
 )
-JOINING = r"[,&]|\b(?:and|aur|और)\b"
+JOINING = r"[,&]|\b(?:and|because|aur|और)\b"
+LINES = "pro|note|nord|ultra|max|plus|mini|lite|se|fe"
 # Where the talk turns to the next brand, from the surest sign to the weakest.
 TURNS = [
     regex.compile(f"(?ir){sign}")
@@ -23,9 +24,11 @@ TURNS = [
         SENTENCE,
         CONTRAST,
         JOINING,
+        r"\b(?:hai|है)\b|\p{Emoji_Presentation}",
     )
 ]
-LISTED = regex.compile(rf"(?i)(?:{JOINING}|\b(?:or|ya|vs|the|my|pro|\w*\d\w*)\b|[ /])*")
+LISTED = regex.compile(rf"(?i)(?:{JOINING}|\b(?:or|ya|vs|the|my|{LINES}|\w*\d\w*)\b|[ /])*")
+OWN_VERB = regex.compile(r"(?i) (?:is|was|has|makes|rocks|sucks|wins|looks|feels|works)\b")
 COMPARED = regex.compile(r"(?i)\b(?:than|unlike) (?:an? |my |the |any )?$")
 
 
@@ -41,9 +44,10 @@ def passages(text: str, mentions: list[Mention]) -> dict[str, Passage]:
     """For each brand, its parts of the text, with "$T$" for its name."""
     groups, cuts = [mentions[:1]], [0]
     for one, other in pairwise(mentions):
-        between = text[one.end : other.start]
+        between, before = text[one.end : other.start], text[cuts[-1] : groups[-1][0].start]
         shared = one.brand == other.brand and len(between) < 10 * MOST_WORDS
-        if not shared and (cut := turn(between)) is not None:
+        new_clause = bool(before.strip() and OWN_VERB.match(text, other.end))
+        if not shared and (cut := turn(between, new_clause)) is not None:
             groups.append([])
             cuts.append(one.end + cut)
         groups[-1].append(other)
@@ -54,7 +58,8 @@ def passages(text: str, mentions: list[Mention]) -> dict[str, Passage]:
         compared = bool(last and COMPARED.match(text, start, group[0].start))
         for brand in dict.fromkeys(mention.brand for mention in group):
             if compared:
-                rivals[brand] = last
+                said = regex.split(SENTENCE, last)[-1]
+                rivals[brand] = said if TARGET in said else f"{TARGET} {said.strip()}"
             else:
                 own[brand].append(masked(text, start, end, group, brand))
         last = "" if compared or not group else own[group[0].brand][-1]
@@ -68,11 +73,11 @@ def passages(text: str, mentions: list[Mention]) -> dict[str, Passage]:
     }
 
 
-def turn(between: str) -> int | None:
+def turn(between: str, new_clause: bool) -> int | None:
     """Where to cut the text between two brands. None if they share a clause."""
-    if compared := COMPARED.search(between):
+    if (compared := COMPARED.search(between)) and not regex.search(r"(?i)nothing|never", between):
         return compared.start()
-    if LISTED.fullmatch(between):
+    if LISTED.fullmatch(between) and not new_clause:
         return None
     return next((found.end() for sign in TURNS if (found := sign.search(between))), None)
 

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from reviewkit.social import trained
-from reviewkit.social.cleaning import tidy
+from reviewkit.social.cleaning import tidy, with_tags_apart
 from reviewkit.social.dictionary import Dictionary
 from reviewkit.social.headlines import FEWEST_WORDS, SENTENCE_END
 from reviewkit.social.language import ENGLISH, HINDI, HINGLISH, OTHER, languages
@@ -36,7 +36,7 @@ class Pipeline:
 
     def analyse(self, texts: Sequence[str], titles: Sequence[str] | None = None) -> pd.DataFrame:
         """Indexed by the text's position. A text that names no brand gets one row, with none."""
-        bodies = list(map(tidy, texts))
+        bodies = [tidy(with_tags_apart(text)) for text in texts]
         whole = [
             f"{tidy(a)}\n{b}".strip()
             for a, b in zip(titles or [""] * len(texts), bodies, strict=True)

@@ -2,14 +2,15 @@
 # # What do people say of each brand?
 #
 # Opinions also arrive without stars: in tweets and articles, in English, in Hindi, and in
-# *Hinglish*, which is Hindi mixed with English and typed in Latin letters. We build the pipeline
-# that won the Bridgei2i task at the Inter IIT Tech Meet 2021, and measure each step on other
-# people's labels:
+# *Hinglish*, which is Hindi mixed with English and typed in Latin letters. We follow the steps of
+# the pipeline that won the Bridgei2i task at the Inter IIT Tech Meet 2021, and measure each step on
+# other people's labels:
 #
 # **clean → language → English → mobile-tech or not → brands → sentiment towards each**
 #
-# `reviewkit brands FILE --out CSV` runs these same models. [The data's page](../../data/README.md)
-# credits the labellers. Every text shown here is one that we wrote.
+# `reviewkit brands FILE --out CSV` runs these same models, and puts a text into English only when
+# asked. [The data's page](../../data/README.md) credits the labellers. Every text shown here is one
+# that we wrote.
 
 # %%
 import numpy as np
@@ -89,7 +90,7 @@ show(pd.DataFrame.from_dict(sizes, orient="index"))
 #
 # Hindi shows in its script. Hinglish and English share one, so logistic regression tells them apart
 # by their words and runs of letters. It learns from PHINC, which pairs Hinglish posts with English
-# translations, and from more English tweets.
+# translations, and from more English: tweets, and sentences of mobile-tech articles.
 #
 # Some of PHINC's "Hinglish" posts are plain English, and their translators copied them. No honest
 # model can tell the two sides of such a pair apart. We call a pair *translated* if over a quarter
@@ -151,6 +152,8 @@ say(scorer.compare(scores, "Gloss", "Copy the post"))
 # of [notebook 06](../06_neural_networks.ipynb). Articles are read with their headlines.
 #
 # First we ask, on validation, whether it helps to gloss the Hindi and Hinglish before reading it.
+# We score by *F1*, the harmonic mean of precision and recall. Later, *macro-F1* averages it over
+# the classes, and *weighted F1* weighs each by its size.
 
 
 # %%
@@ -262,7 +265,8 @@ show(
 # %% [markdown]
 # Three ways to judge a passage:
 #
-# - **Counting** polar words: more positive than negative, or the reverse.
+# - **Counting** *polar words*, those listed as positive or negative: more positive than negative,
+#   or the reverse.
 # - A **linear model** on words, runs of letters and polar words. It *knows the target* if it also
 #   has the words on each side of `$T$`, and weighs polar words by their distance from it.
 # - An **encoder**, fine-tuned and joined with the linear model as in
@@ -270,11 +274,15 @@ show(
 #   the validation rows fit the join.
 #
 # English is learned from tweets labelled towards a target. Hinglish is learned from SentiMix, whose
-# labels are for whole tweets, and Hindi is read as Hinglish. Would a gloss serve better? We try it
-# on SentiMix's validation rows: with a model trained on glosses, and with the English model.
+# labels are for whole tweets, and Hindi is read as Hinglish. Neither set is about gadgets, and from
+# them alone a model calls "Samsung's camera is great" neutral. So each gains 600 plain sentences
+# about gadgets, made from our own templates. None of those is ever scored.
+#
+# Would a gloss serve better? We try it on SentiMix's validation rows: with a model trained on
+# glosses, and with the English model.
 
 # %%
-train, validation = (side(splits.sentimix(), name) for name in ["train", "validation"])
+train, validation = (side(trained.sentiment_rows(False), name) for name in ["train", "validation"])
 glossed, model = in_english(validation["text"]), Sentiment(targeted=False)
 guesses = {
     "as typed": model.fit(train["text"], train["sentiment"]).predict(validation["text"]),
@@ -292,7 +300,8 @@ say(*(scorer.compare(guesses, name, "as typed") for name in list(guesses)[1:]))
 
 
 # %%
-def contest(rows: pd.DataFrame, english: bool) -> dict[str, np.ndarray]:
+def contest(english: bool) -> dict[str, np.ndarray]:
+    rows = trained.sentiment_rows(english)
     known, texts = splits.known(rows), side(rows, "test")["text"].tolist()
     guesses = {"Always neutral": np.zeros(len(texts), int), "Counting": by_counting(texts)}
     if english:
@@ -306,16 +315,16 @@ def contest(rows: pd.DataFrame, english: bool) -> dict[str, np.ndarray]:
 
 
 # %%
-guesses = contest(splits.targeted_tweets(), english=True)
+guesses = contest(english=True)
 scorer = Scorer(side(splits.targeted_tweets(), "test")["sentiment"], None, [MACRO_F1, ACCURACY])
 title = "How well is the sentiment towards a target told, in English?"
 show_figure(plots.intervals(scorer.table(guesses), title, "Always neutral"))
 show(scorer.table(guesses))
 say(scorer.compare(guesses, "Linear", "Linear, blind to the target"))
-say(scorer.compare(guesses, "Encoder", "Linear") if encoder else "An encoder needs the extra.")
+say(scorer.compare(guesses, "Encoder", "Linear") if encoder else "The encoder needs PyTorch.")
 
 # %%
-guesses = contest(splits.sentimix(), english=False)
+guesses = contest(english=False)
 scorer = Scorer(side(splits.sentimix(), "test")["sentiment"], None, [WEIGHTED_F1, ACCURACY])
 show(scorer.table(guesses).rename_axis("SentiMix"))
 if encoder:
@@ -327,8 +336,8 @@ if encoder:
 #
 # ### And on tweets about phones?
 #
-# Neither training set is about gadgets. Here is the whole pipeline on the unread half of the brand
-# tweets, for each labelled brand that it finds. Intervals resample tweets.
+# Here is the whole pipeline on the unread half of the brand tweets, for each labelled brand that it
+# finds. Intervals resample tweets.
 
 # %%
 test = side(labelled, "test").reset_index(drop=True)
@@ -373,3 +382,5 @@ show_figure(
 # - **Other years.** The topic model and the dictionary know the phones of 2021.
 # - **The cuts.** The rules that share out a text among its brands have tests, but too few labelled
 #   tweets disagree about two brands to score them.
+#
+# Next, [A2](A2_headlines.ipynb) writes the articles' headlines.

@@ -4,7 +4,7 @@
 # Journalists put the news first, so an article's opening words are already a fair headline. We try
 # to beat them on mobile-tech articles, in two ways: by choosing a better run of the article's own
 # words, and by teaching a small T5 network to write new ones. `reviewkit brands --headlines` uses
-# these same models.
+# the first, and `--writer google-t5/t5-small` the second.
 
 # %%
 import numpy as np
@@ -106,7 +106,7 @@ say(
 # The **best run of words** is *extractive*. Gradient boosting learns each word's chance of being in
 # the headline: from its place, its shape, how often the article repeats it, and how often other
 # editors used it. Of the runs of 7 to 20 words that start a sentence or a clause, we take the one
-# with the best expected score. It works in any language.
+# with the best expected score, less a fifth if it stops inside a clause. It works in any language.
 #
 # **T5** is a pretrained network that turns one text into another. We fine-tune the small one for
 # two passes over the English training articles, of which it reads the first 128 tokens.

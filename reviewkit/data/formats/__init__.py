@@ -41,12 +41,16 @@ def batches(file: File, options: Options, rated: bool = True) -> Iterator[Batch]
         raise DataError(f"it is a web page or XML, not a table. {FORMATS}")
     if opening.startswith("%PDF"):
         raise DataError(f"it is a PDF, not a table. {FORMATS}")
+    if opening.startswith("window.YTD."):
+        raise DataError(
+            "it is a script from an X archive. Delete all before its first [, and retry."
+        )
     if json_records.START.match(opening):
         return json_records.batches(text)
     if not rated and not delimited.is_table(text, options):
         is_csv = bool(re.search(r"\.[ct]sv\b", file.name, re.IGNORECASE))
         name = lines.heading(text, options, is_csv)
-        if name or not (is_csv or options.text):
+        if name or not (options.text or (is_csv and not lines.SENTENCE.match(opening))):
             return lines.batches(text, name)
     return delimited.batches(text, options, rated)
 

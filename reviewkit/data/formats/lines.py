@@ -13,6 +13,9 @@ from reviewkit.data.formats.grid import Batch, in_batches
 from reviewkit.data.names import rank
 from reviewkit.data.options import Options
 
+# A short first line that is no heading: "Samsung is bad".
+SENTENCE = re.compile(r"(?=[\w -]{1,40}$)((i|.+ (is|are|was|were|not)) .|.+ hai$)", re.I | re.M)
+
 
 def heading(text: Text, options: Options, is_csv: bool) -> str | None:
     """The first line, if it is the name of the only column; in plain text, a known name."""
@@ -20,7 +23,7 @@ def heading(text: Text, options: Options, is_csv: bool) -> str | None:
         first, second = (stream.readline(10_000).strip('\ufeff \n"') for _ in range(2))
     if options.text:
         return first if first.casefold() == options.text.casefold() else None
-    if not re.fullmatch(r"[\w -]{1,40}", first):
+    if not re.fullmatch(r"[\w -]{1,40}", first) or SENTENCE.match(first):
         return None
     alone = is_csv and first.count(" ") < 3 and second and not re.search(r"[;\t|]", second)
     return first if rank(first, "text") > 2 or (alone and quoting_fits(text)) else None
