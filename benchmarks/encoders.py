@@ -36,7 +36,7 @@ def encoders(sources: list[str]) -> pd.DataFrame:
 def measure(corpus: Corpus) -> list[dict[str, Any]]:
     known, test = corpus.known, corpus.rows("test")
     started = time.perf_counter()
-    ours = fit(EncoderModel(), known["text"], known["rating"], corpus.scale)
+    ours = fit(EncoderModel(DEFAULT_ENCODER), known["text"], known["rating"], corpus.scale)
     training = {"fit_seconds": time.perf_counter() - started, "passes": ours.passes_}
     models = {ENCODER: ours}
     if list(corpus.scale) == [1, 2, 3, 4, 5]:  # The only scale that nlptown knows.

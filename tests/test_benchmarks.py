@@ -22,6 +22,7 @@ def test_a_benchmark_of_ones_own_reviews_is_whole_and_stays_unpublished(
         monkeypatch.setattr(module, "apart", lambda job, calls, **_: [job(*c) for c in calls])
     monkeypatch.setattr(intervals, "RESAMPLES", 50)
     monkeypatch.setattr(benchmark, "OUT", out := tmp_path / "out")
+    monkeypatch.setattr("reviewkit.transformer.is_installed", lambda: False)
     monkeypatch.setattr(scoring, "on_dask", lambda *_: {})  # Dask has its own test.
     path = parquet(made_up_reviews(400), "corpora/amazon-phones.parquet")
     benchmark.main(str(path.parent))
@@ -48,6 +49,24 @@ def test_a_benchmark_of_ones_own_reviews_is_whole_and_stays_unpublished(
     page.touch()
     publish.publish_benchmarks(out)
     assert "stays in build/" in capsys.readouterr().out
+
+
+@pytest.mark.transformer
+def test_the_encoders_tables_have_the_published_columns(parquet, tmp_path, monkeypatch):
+    from tiny_networks import tiny_encoder
+
+    from benchmarks import encoders, nlptown_peer
+
+    tiny, path = tiny_encoder(tmp_path / "tiny"), str(parquet(made_up_reviews(600)))
+    monkeypatch.setattr(encoders, "DEFAULT_ENCODER", tiny)
+    monkeypatch.setattr(nlptown_peer, "NAME", tiny)
+    scores = encoders.encoders([path]).set_index("corpus")
+    assert set(scores) == set(table("encoders"))
+    ours, untrained, _ = scores["accuracy"]
+    assert ours > 0.6 > 0.35 > untrained
+    assert scores["lead_accuracy"].iloc[1] == pytest.approx(ours - untrained)
+    helpful = encoders.encoder_helpfulness(path).set_index("corpus")
+    assert set(helpful) == set(table("encoder_helpfulness"))
 
 
 def test_fasttexts_columns_follow_its_classes():

@@ -22,7 +22,7 @@ def tiny_encoder(folder):
     size = save_tokenizer(folder, made_up_reviews()["text"].tolist())
     shape = {"hidden_size": 32, "num_attention_heads": 2, "intermediate_size": 32}
     config = transformers.BertConfig(
-        vocab_size=size, num_hidden_layers=2, max_position_embeddings=128, **shape
+        vocab_size=size, num_labels=5, num_hidden_layers=2, max_position_embeddings=128, **shape
     )
     transformers.BertModel(config).save_pretrained(folder)
     return str(folder)

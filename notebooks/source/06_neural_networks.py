@@ -383,7 +383,9 @@ show(published.costs())
 # [notebook 08](08_helpfulness.ipynb).
 
 # %%
-show(published.helpfulness())
+show(helpfulness := published.helpfulness())
+verdicts = helpfulness["change in RMSE (points)"].dropna().map(lambda change: change.verdict)
+say(*(f"“{name}” against the stacked model, in RMSE: {v}." for name, v in verdicts.items()))
 
 # %% [markdown]
 # ## What this does not show

@@ -9,7 +9,8 @@ from reviewkit.transformer.descent import descend
 from reviewkit.transformer.device import device
 from reviewkit.transformer.network import Network
 
-RATE_TIMES_WIDTH = 1.5e-4 * 384  # A wider encoder needs a lower learning rate.
+# A wider encoder needs a lower learning rate, and fewer rows read in all its passes.
+RATE_TIMES_WIDTH, ROWS_TIMES_WIDTH = 1.5e-4 * 384, 25_000 * 384
 HEAD_RATE = 2e-3
 FROZEN = 1 / 3  # Of the layers.
 
@@ -39,7 +40,8 @@ def fine_tune(
         {"params": upper_layers(network), "lr": RATE_TIMES_WIDTH / network.head.in_features},
         {"params": list(network.head.parameters()), "lr": HEAD_RATE},
     ]
-    passes = passes or int(np.clip(round(25_000 / len(rows)), 2, 4))
+    enough = ROWS_TIMES_WIDTH / network.head.in_features
+    passes = passes or int(np.clip(round(enough / len(rows)), 2, 4))
     made = descend(groups, loss, np.array([len(r) for r in rows]), passes, deadline, rows_after)
     for parameter in network.body.parameters():
         parameter.data.copy_(parameter.data.bfloat16())  # As a model file keeps them.
