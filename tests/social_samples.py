@@ -80,7 +80,7 @@ def brand_tweets():
 TABLES = {
     "phinc": phinc(),
     "sentimix": moods("mera {} bahut {} hai {}", HINGLISH),
-    "targeted_tweets": moods("$T$ 's {} is {} {}", ENGLISH),
+    "targeted_tweets": moods("$T$ 's {} is {} {}", ENGLISH).assign(target=["zed", "quo"] * 150),
     "tweets": tweets(),
     "articles": articles(),
     "brand_tweets": brand_tweets(),

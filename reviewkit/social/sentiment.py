@@ -31,7 +31,7 @@ class Sentiment(ClassifierMixin, BaseEstimator):
         self.targeted = targeted
 
     def fit(self, X: Sequence[str], y: ArrayLike) -> Self:
-        views = [phrases, letters, *[neighbours] * self.targeted]
+        views = [phrases, letters, *[sides, neighbours, frames] * self.targeted]
         self.views_ = [TfidfVectorizer(analyzer=v, min_df=2, sublinear_tf=True) for v in views]
         self.model_ = LogisticRegression(C=self.C, solver="newton-cg")
         self.classes_ = self.model_.fit(self.features(X, fit=True), y).classes_
@@ -56,6 +56,25 @@ def phrases(document: list[str]) -> list[str]:
 def letters(document: list[str]) -> list[str]:
     padded = [f" {token} " for token in document if token != TARGET_TOKEN]
     return [t[i : i + n] for t in padded for n in (2, 3, 4, 5) for i in range(len(t) - n + 1)]
+
+
+def sides(document: list[str]) -> list[str]:
+    """Each token, marked as before the target or after it."""
+    return [
+        f"{np.sign(gap)}{token}" for token, gap in zip(document, gaps(document), strict=True) if gap
+    ] or ["none"]
+
+
+def frames(document: list[str]) -> list[str]:
+    """The exact places of the nearest tokens, and the runs of three that hold the target."""
+    placed = [
+        f"{gap}{token}"
+        for token, gap in zip(document, gaps(document), strict=True)
+        if 0 < abs(gap) <= 2
+    ]
+    padded = ["^", "^", *document, "$", "$"]
+    runs = (padded[at : at + 3] for at in range(len(document) + 2))
+    return placed + [" ".join(run) for run in runs if TARGET_TOKEN in run] or ["none"]
 
 
 def neighbours(document: list[str]) -> list[str]:

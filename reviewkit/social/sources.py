@@ -82,8 +82,8 @@ def targeted_tweets() -> pd.DataFrame:
     parts = []
     for split in ("train", "test"):
         lines = path(f"targeted_tweets_{split}.txt").read_text("utf-8").strip().split("\n")
-        labels = list(map(int, lines[2::3]))
-        parts.append(pd.DataFrame({"text": lines[::3], "sentiment": labels, "split": split}))
+        columns = {"text": lines[::3], "target": lines[1::3], "sentiment": map(int, lines[2::3])}
+        parts.append(pd.DataFrame(columns).assign(split=split))
     table = pd.concat(parts, ignore_index=True)
     table["text"] = table["text"].replace({"-LRB-": "(", "-RRB-": ")", " ` ": "'"}, regex=True)
     return table

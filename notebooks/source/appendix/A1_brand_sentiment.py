@@ -16,12 +16,15 @@
 import numpy as np
 import pandas as pd
 from nltk.translate.chrf_score import sentence_chrf
+from scipy.sparse import hstack
+from sklearn.base import clone
 
 from reviewkit import load_reviews, plots, transformer
 from reviewkit.display import say, show, show_figure
 from reviewkit.evaluation.intervals import Scorer
 from reviewkit.evaluation.texts import ACCURACY, F1, MACRO_F1, WEIGHTED_F1, mean_of
 from reviewkit.models.feed_forward import FeedForward
+from reviewkit.scoring.encoder import joined
 
 # %%
 from reviewkit.social import sources, splits, trained
@@ -38,6 +41,7 @@ from reviewkit.social.transliteration import romanized
 # %%
 encoder = transformer.DEFAULT_ENCODER if transformer.is_installed() else None
 if encoder:
+    from reviewkit.social.sentiment_encoder import opinions
     from reviewkit.transformer.device import use_every_core
 
     use_every_core()
@@ -296,7 +300,7 @@ say(*(scorer.compare(guesses, name, "as typed") for name in list(guesses)[1:]))
 # %% [markdown]
 # A gloss costs time, and must be clearly better to earn it. By default `reviewkit brands` reads
 # each text as typed; `--translate-first` hands the English to the topic model and the English
-# sentiment model instead. Now the two official test sets.
+# sentiment model instead. Now the official test sets, English first.
 
 
 # %%
@@ -322,6 +326,28 @@ show_figure(plots.intervals(scorer.table(guesses), title, "Always neutral"))
 show(scorer.table(guesses))
 say(scorer.compare(guesses, "Linear", "Linear, blind to the target"))
 say(scorer.compare(guesses, "Encoder", "Linear") if encoder else "The encoder needs PyTorch.")
+
+# %% [markdown]
+# This test set has the same targets as its training set, and published scores let a model see their
+# names. It can then learn who is popular. We measure what that is worth, by giving the linear model
+# a column for each name. `reviewkit brands` does without: the same words must earn every brand the
+# same verdict.
+
+# %%
+rows, linear = trained.sentiment_rows(english=True), trained.sentiment_model(True)
+X = hstack([linear.features(rows["text"]), pd.get_dummies(rows["target"], dtype=float)]).tocsr()
+unseen = (rows["split"] == "test").to_numpy()
+named = clone(linear.model_).fit(X[~unseen], rows["sentiment"][~unseen]).predict_proba(X[unseen])
+guesses["Linear, told the name"] = named.argmax(axis=1) - 1
+if encoder:
+    tuned, texts = trained.sentiment_model(True, encoder), rows["text"][unseen]
+    both = opinions(tuned.network, linear, texts)
+    both[..., 1] = np.log(named)
+    guesses["Encoder, told the name"] = joined(tuned.top, both).argmax(axis=1) - 1
+show(scorer.table(guesses)[3:])
+
+# %% [markdown]
+# Now Hinglish.
 
 # %%
 guesses = contest(english=False)
