@@ -16,9 +16,11 @@ def brands(summary: pd.DataFrame, title: str) -> Figure:
     left.set(xlabel="share of mentions, with their number", ylim=(len(summary) - 0.4, -0.6))
     left.margins(x=0.12)
     percent(left.xaxis)
-    right.barh(places, net, color=[BLUE if value > 0 else ORANGE for value in net])
+    bars = right.barh(places, net, color=[BLUE if value > 0 else ORANGE for value in net])
+    right.bar_label(bars, fmt="%+.2f", padding=3)
     right.axvline(0, color=GREY, linewidth=1)
     right.set(xlabel="net sentiment: positive share minus negative", xlim=(-1, 1))
     for axes in (left, right):
+        axes.locator_params("x", nbins=5)
         axes.grid(False, axis="y")
     return figure

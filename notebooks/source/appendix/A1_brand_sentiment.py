@@ -247,12 +247,22 @@ scores = {}
 for name, half in [("the half that we read", "train"), ("the other half", "test")]:
     true, found = side(labelled, half)[["true", "found"]].to_numpy().T
     scores[name] = Scorer(true, None, [ACCURACY]).estimates(found)
+    firsts = (set(list(opinions)[:1]) for opinions in side(labelled, half)["opinions"])
+    lenient = [first <= got if first else not got for first, got in zip(firsts, found, strict=True)]
+    scores[name]["first brand only"] = np.mean(lenient)
     scores[name]["finding none"] = np.mean(true == set())
     counts = {"labelled brands": true, "missed": true - found, "extra": found - true}
     scores[name] |= {what: sum(map(len, sets)) for what, sets in counts.items()}
 show(pd.DataFrame.from_dict(scores, orient="index"), ".1%")
 
 # %% [markdown]
+# "First brand only" is a kinder score: we need only find the first labelled brand, or none where
+# there is none. "Finding none" is the baseline. The winning team reported 94%, on its own terms.
+#
+# We read the other half's errors after scoring it, and changed nothing. The extra brands are really
+# there, many in hashtags, and the labellers passed over them. Most of the missed ones are makers of
+# computers, or small makers, that the dictionary lacks.
+#
 # ## 6. What is said of each brand?
 #
 # Where a text names several brands, we cut it where the talk turns from one to the next. Each
@@ -298,8 +308,9 @@ show(scorer.table(guesses))
 say(*(scorer.compare(guesses, name, "as typed") for name in list(guesses)[1:]))
 
 # %% [markdown]
-# A gloss costs time, and must be clearly better to earn it. By default `reviewkit brands` reads
-# each text as typed; `--translate-first` hands the English to the topic model and the English
+# The English model looks for a target, which these tweets lack, so the last row is its worst case.
+# Still, a gloss costs time, and must be clearly better to earn it. By default `reviewkit brands`
+# reads each text as typed; `--translate-first` hands the English to the topic model and the English
 # sentiment model instead. Now the official test sets, English first.
 
 
@@ -362,7 +373,7 @@ if encoder:
 #
 # ### And on tweets about phones?
 #
-# Here is the whole pipeline on the unread half of the brand tweets, for each labelled brand that it
+# Here is the whole pipeline on the other half of the brand tweets, for each labelled brand that it
 # finds. Intervals resample tweets.
 
 # %%
