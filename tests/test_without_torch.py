@@ -36,7 +36,8 @@ def test_a_refusal_says_what_to_do_and_writes_nothing(arguments, message, tmp_pa
 
 
 def test_nothing_imports_pytorch_until_it_is_asked_for():
-    code = "import sys; sys.modules['torch'] = None; import reviewkit.cli, reviewkit.report.encoder"
+    code = "import sys, reviewkit.cli, reviewkit.commands.brands, reviewkit.report.encoder; "
+    code += "sys.exit('torch' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
 
 
