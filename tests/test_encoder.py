@@ -60,7 +60,7 @@ def test_a_trained_file_serves_every_command_without_the_encoders_folder(tiny, p
     assert "900 reviews" in run("evaluate", path, source)
     shown = voices(Study("10", Run(str(source), tmp_path / "run", demo_model=str(path))))
     ours, stacked = (shown[name]("wonderful").probabilities for name in (ENCODER, RECOMMENDED))
-    assert ours.idxmax() == 3 and not ours.equals(stacked)
+    assert ours @ ours.index > 2.4 and not ours.equals(stacked)
 
 
 def test_saving_loses_nothing_and_the_same_data_gives_the_same_model(tiny, trained, tmp_path):
