@@ -336,8 +336,8 @@ for name in ["Averaged word vectors", "Neural network"]:
 #
 # The mean of its token vectors goes through one linear layer, which gives probabilities
 # $p_\text{enc}$. Its tokens are its own, and a rare word is several. Of a long review it reads the
-# first 64 and the last 64. Word counts still know things that it misses, so we join it with the
-# best model that counts words, the *stacked model* of [notebook 07](07_stacked_model.ipynb):
+# first 64 and the last 64. Word counts still know things that it misses, so we join it with our
+# recommended way of counting words, the *stacked model* of [notebook 07](07_stacked_model.ipynb):
 #
 # $$p(k) \propto p_\text{enc}(k)^{a} \; p_\text{stack}(k)^{b} \; e^{c_k}$$
 #
@@ -371,8 +371,8 @@ title = "Recorded: how far ahead is the fine-tuned encoder?"
 study.figure("encoder", plots.intervals(published.leads(), title))
 
 # %% [markdown]
-# The price is time. Speeds are for one thread, on which the stacked model scores tens of thousands
-# of reviews a second.
+# The price is time. "Threads" are those used to fit. Scoring is timed on one, on which the stacked
+# model scores tens of thousands of reviews a second.
 
 # %%
 show(published.costs())

@@ -119,9 +119,10 @@ show(pd.DataFrame.from_dict(scores, orient="index"))
 #
 # ## 3. Into English
 #
-# First Devanagari is put into Latin letters, as the writers of the Dakshina word list spelled it.
-# Then each word, or common pair of words, is swapped for the English that most often stands
-# opposite it in PHINC; IBM Model 1 finds which that is. The result is a *gloss*, not a translation:
+# First Devanagari is put into Latin letters, as the writers of the Dakshina word list spelled it,
+# or else by rule. Then each word, or common pair of words, is swapped for the English that most
+# often stands opposite it in PHINC; IBM Model 1 finds which that is. A dozen small Hindi words that
+# look like others in Latin letters have fixed entries. The result is a *gloss*, not a translation:
 # the word order stays Hindi.
 
 # %%
@@ -146,8 +147,8 @@ show(scorer.table(scores))
 say(scorer.compare(scores, "Gloss", "Copy the post"))
 
 # %% [markdown]
-# `--translator` takes any translation model in place of the gloss. We could download none for
-# Hindi, and tested that path with a small T5, so **its Hindi quality is unmeasured**.
+# `--translator` takes any translation model in place of the gloss. We had none for Hindi, and
+# tested that path with a small T5, so **its Hindi quality is unmeasured**.
 #
 # ## 4. Mobile-tech or not?
 #
@@ -266,7 +267,7 @@ show(pd.DataFrame.from_dict(scores, orient="index"), ".1%")
 # ## 6. What is said of each brand?
 #
 # Where a text names several brands, we cut it where the talk turns from one to the next. Each
-# brand's *passage* has `$T$` in place of its name, so no model can favour a brand.
+# brand's *passage* has `$T$` in place of its name, so that no model sees which brand it is judging.
 
 # %%
 text = examples[0]
@@ -339,9 +340,9 @@ say(scorer.compare(guesses, "Linear", "Linear, blind to the target"))
 say(scorer.compare(guesses, "Encoder", "Linear") if encoder else "The encoder needs PyTorch.")
 
 # %% [markdown]
-# This test set has the same targets as its training set, and published scores let a model see their
-# names. It can then learn who is popular. We measure what that is worth, by giving the linear model
-# a column for each name. `reviewkit brands` does without: the same words must earn every brand the
+# This test set has the same targets as its training set, and the task lets a model see their names.
+# It can then learn who is popular. We measure what that is worth, by giving the linear model a
+# column for each name. `reviewkit brands` does without: the same words must earn every brand the
 # same verdict.
 
 # %%
@@ -368,8 +369,8 @@ if encoder:
     say(scorer.compare(guesses, "Encoder", "Linear"))
 
 # %% [markdown]
-# The best entry in the SentiMix contest had a weighted F1 of 75.0%. All models score higher on its
-# test set than on our validation rows, which come from its training set.
+# The best entry in the SentiMix contest had a weighted F1 of 75.0%. Our linear model scores far
+# higher on its test set than it did on the validation rows, which come from its training set.
 #
 # ### And on tweets about phones?
 #
@@ -414,8 +415,8 @@ show_figure(
 # - **A ranking of brands.** Each has a few dozen tweets at most, many of them advertisements, and
 #   the sentiment models are far from sure on such tweets. Read a sample of the rows before you
 #   trust a bar.
-# - **Hindi sentiment.** No training text is in Devanagari, and only a few of the brand tweets are
-#   there to test it.
+# - **Hindi sentiment.** No training text is in Devanagari, and the brand tweets in Hindi are not
+#   scored apart.
 # - **Other years.** The topic model and the dictionary know the phones of 2021.
 # - **The cuts.** The rules that share out a text among its brands have tests, but too few labelled
 #   tweets disagree about two brands to score them.
