@@ -133,3 +133,12 @@ def test_a_fine_tuned_t5_writes_what_it_was_taught_and_its_weights_carry_over():
     weights = Writer("google-t5/t5-small").fine_tune(texts, ["Big news"] * 4, passes=12)
     (writer := Writer("google-t5/t5-small")).load(weights)
     assert writer.write(["The tray is here."], most=8) == ["Big news"]
+
+
+def test_it_says_how_it_read_the_file_and_carries_every_cell(brands):
+    result, rows = brands('Love it,02134\n"My Nokia is great;=1+1",1.0\n')
+    assert result.stderr.startswith("Reading 'in.csv' from line 1: text in 'column 1', no title.")
+    assert rows.iloc[:, :2].values.tolist() == [
+        ["Love it", "02134"],
+        ["My Nokia is great;'=1+1", "1.0"],
+    ]

@@ -1,5 +1,8 @@
+import errno
 import hashlib
 import os
+import socket
+import ssl
 import threading
 import zipfile
 from functools import partial
@@ -105,10 +108,40 @@ def test_reviewkit_data_is_searched_first_and_checked(from_server, tmp_path, kep
 def test_a_url_is_read_afresh_and_its_query_stays_private(from_server, served, kept, monkeypatch):
     monkeypatch.setattr(files, "download_folder", lambda: kept)
     url = f"{from_server.origin}?token=secret"
-    with pytest.raises(DataError, match=r"^Could not download data.bin \(HTTP 404\).$"):
+    with pytest.raises(DataError, match=r"^Could not download data.bin \(HTTP 404: not found\).$"):
         read(url)
     for text in ("Good", "Better"):
         (served / "data.bin").write_text(f"review,rating\n{text},5\n")
         reading = read(url)
         assert (reading.name, reading.reviews["text"][0]) == ("data.bin", text)
     assert not list(kept.iterdir())
+
+
+@pytest.mark.parametrize(
+    ("error", "cause"),
+    [
+        (ConnectionRefusedError(errno.ECONNREFUSED, "Connection refused"), "was refused"),
+        (socket.gaierror(-2, "Name or service not known"), "not resolved"),
+        (TimeoutError("timed out"), "timed out"),
+        (ssl.SSLCertVerificationError(1, "[SSL: CERTIFICATE_VERIFY_FAILED]"), "certificate"),
+        (OSError(errno.ENOSPC, "No space left on device"), "disk is full"),
+    ],
+)
+def test_a_failed_download_names_its_cause_and_no_secret(error, cause, kept, monkeypatch):
+    def fail(*arguments, **options):
+        raise error
+
+    monkeypatch.setattr("urllib3.util.connection.create_connection", fail)
+    monkeypatch.setattr(files, "download_folder", lambda: kept)
+    url = "http://me:secret@127.0.0.1/data.bin?secret"
+    for attempt in (partial(read, url), partial(fetch, Download("a", CHECKSUM, Url(url)))):
+        with pytest.raises(DataError, match=cause) as refusal:
+            attempt()
+        assert "secret" not in str(refusal.value) and "Errno" not in str(refusal.value)
+
+
+@pytest.mark.parametrize("rest", ["me:se#cr/et@host/a.csv", "host/a.csv?to=me@secret", "a.csv#x"])
+def test_no_message_shows_a_password_or_a_query(rest):
+    assert files.name_of(f"https://{rest}") == "a.csv"
+    with pytest.raises(DataError, match=r"^ftp://(host/)?a.csv is not"):
+        read(f"ftp://{rest}")

@@ -49,6 +49,62 @@ def workbook(far=None, **sheets):
     return content.getvalue()
 
 
+def ods(rows):
+    """A sheet with one review, and then these rows."""
+    names = " ".join(
+        f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"'
+        for name in ("office", "table", "text")
+    )
+    start = row(cell("review") + cell("rating")) + row(cell("Good") + cell("5"))
+    sheet = f'<table:table table:name="A">{start}{rows}</table:table>'
+    with zipfile.ZipFile(content := io.BytesIO(), "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", "<manifest/>")
+        archive.writestr(
+            "content.xml",
+            f"<office:document-content {names}><office:body><office:spreadsheet>{sheet}"
+            "</office:spreadsheet></office:body></office:document-content>",
+        )
+    return content.getvalue()
+
+
+def row(cells, times=1):
+    return f'<table:table-row table:number-rows-repeated="{times}">{cells}</table:table-row>'
+
+
+def cell(text="", times=1):
+    value = f' office:value-type="string"><text:p>{text}</text:p' if text else ""
+    return f'<table:table-cell table:number-columns-repeated="{times}"{value}></table:table-cell>'
+
+
+def edited(content, old, new):
+    with zipfile.ZipFile(io.BytesIO(content)) as source:
+        parts = {name: source.read(name).replace(old, new) for name in source.namelist()}
+    with zipfile.ZipFile(result := io.BytesIO(), "w") as archive:
+        for name, part in parts.items():
+            archive.writestr(name, part)
+    return result.getvalue()
+
+
+def test_the_blanks_that_fill_up_an_ods_sheet_do_not_count(saved):
+    assert len(load_reviews(saved(ods(row(cell(times=16_384), 1_048_000))))) == 1
+
+
+def test_a_long_cell_is_not_searched_again_from_each_character(saved):
+    """That would take hours."""
+    rows = pd.DataFrame({"text": ["Good"], "rating": [5], "blob": ["é" + "a" * 2_000_000]})
+    with pd.option_context("mode.string_storage", "python"):
+        assert len(load_reviews(saved(rows.to_csv()))) == 1
+    assert len(load_reviews(saved(f'"1 out of {"1" * 2_000_000}\nx",a\n' + CSV))) == 2
+
+
+def test_the_sniffer_is_shown_no_long_word(saved, monkeypatch):
+    samples = []
+    monkeypatch.setattr("clevercsv.Sniffer.sniff", lambda _, sample, __: samples.append(sample))
+    load_reviews(saved("a" * 60_000 + ",5\nIt leaks,1\n"), text="column 1", rating="column 2")
+    assert samples == ["word,5\nIt leaks,1\n"]
+
+
 def test_every_row_is_kept_or_counted_under_one_reason(saved):
     rows = [" ,4", "short", "fine,", "fine,good", "review,rating", "a,b,5", "odd,9", "Total,900"]
     reading = read(saved(CSV + "None,3\n" * 200 + "\n".join(rows) + "\n"))
@@ -169,6 +225,21 @@ REFUSALS = {
     "many columns": ("review,rating" + "," * 3000 + "\na,5\n", "2,000 columns"),
     "nested far": ("[" * 200_000, "nested deeper"),
     "a far cell": (workbook("XFD1048576", A="Good"), "past the limit of 20,000,000 cells"),
+    "a far cell, spelled otherwise": (
+        edited(workbook("ALL30000", A="Good"), b'r="ALL30000"', b"r='all30000'"),
+        "spans 30,000 rows and 1,000 columns",
+    ),
+    "a far ods cell": (
+        ods(row(cell(), 29_997) + row(cell(times=999) + cell("x"))),
+        "spans 30,000 rows and 1,000 columns",
+    ),
+    "a repeated ods text": (ods(row(cell("x" * 1000), 500_000)), "limit of 400 MB"),
+    "many ods spaces": (ods(row(cell('<text:s text:c="500000000"/>'))), "limit of 400 MB"),
+    "many Parquet columns": (pd.DataFrame([range(2001)]).to_parquet(), "2,000 columns"),
+    "a wide parent": (
+        json.dumps(dict.fromkeys(range(1500), 0) | {"reviews": [{"text": "a"}] * 20_000}),
+        "limit of 20,000,000 cells",
+    ),
     "a zip in a zip": (zipped(a=zipped(b=CSV)), "archive inside an archive"),
 }
 

@@ -191,3 +191,25 @@ def test_a_count_is_preferred_to_a_ratio_and_a_changing_date_to_the_day_of_expor
 
 def test_a_title_that_runs_down_the_rows_names_the_product(table):
     assert list(table(title=["Dune"] * 15 + ["Emma"] * 15).reviews) == ["text", "rating", "product"]
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        "March 3, 2021 at 10:00 PM -0500",
+        "Wed, 03 Mar 2021 22:00:00 -0500",
+        "Wed Mar 03 22:00:00 -0500 2021",
+        "Wed Mar 03 19:00:00 PST 2021",
+        "3 March 2021, 7:00 pm (PST)",
+        "4 March 2021 08:30 +05:30",
+        "4. März 2021 um 04:00 MEZ",
+        "Thu Mar 04 2021 04:00:00 GMT+0100 (Central European Standard Time)",
+        "4 Mar 2021 05:00:00+02:00",
+        "03/04/2021 05:00 GMT+2",
+        "2021-03-03 22:00:00 EST",
+        "2021-03-04 03:00:00 (UTC)",
+    ],
+)
+def test_a_date_keeps_its_time_zone(table, written):
+    reading = table({"date_order": "mdy"}, date=[written])
+    assert reading.reviews["date"][0] == pd.Timestamp("2021-03-04 03:00")

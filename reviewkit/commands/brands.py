@@ -64,7 +64,7 @@ def brands(
 def checked_header(path: Path, name: str, options: Options) -> tuple[list[str], list[str]]:
     """Every column, and those with texts. Reading all first brings any refusal before the work."""
     header, read = dict[str, None](), set[str]()
-    for batch, columns in unrated_batches(path, name, options):
+    for batch, columns in unrated_batches(path, name, options, announce=("text", "title")):
         header |= dict.fromkeys(batch.rows)
         with refusing(name):
             for role in {"text", "title"} & {r for r, c in columns.items() if c in batch.rows}:

@@ -38,7 +38,7 @@ def predict(
     batches = partial(unrated_batches, path, name, options)
     with whole_or_nothing(out) as stream:
         writer = Writer(model, options, stream, [])
-        if not writer.write(batches(), progress):
+        if not writer.write(batches(announce=("text", "title", "rating")), progress):
             # A later JSON record, or file, has other columns. So list them all, and start again.
             header, rated = dict[str, None](), False
             for batch, columns in batches():
@@ -112,7 +112,10 @@ class Writer:
         scale, given = self.model.scale, stars.dropna()
         if self.same_scale is None and len(given):
             outside = (~given.between(scale[0], scale[-1])).sum() > max(1, 0.05 * len(given))
-            smaller = len(given) >= 20 and 2 * given.max() <= scale[-1] and given.nunique() > 1
+            # Five stars are not the lower half of ten points. But no scale ends at two stars.
+            smaller = (
+                len(given) >= 20 and given.max() in ratings.TOPS and 2 * given.max() <= scale[-1]
+            )
             self.same_scale = not outside and not smaller
         usable = (
             stars.between(scale[0], scale[-1])

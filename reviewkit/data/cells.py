@@ -1,7 +1,9 @@
 """Whatever a format holds, as text. Every format then goes through the same parsers."""
 
+import json
 import re
 from collections.abc import Callable
+from decimal import Decimal
 from typing import Any
 
 import numpy as np
@@ -39,10 +41,23 @@ def string(value: Any) -> str | None:
         return string(
             ", ".join(part.replace(",", "") for part in parts) if is_numbers else "\n".join(parts)
         )
-    if pd.isna(value):
+    if pd.isna(value) or (isinstance(value, dict) and not value):
         return None
     is_whole = isinstance(value, float) and value.is_integer() and abs(value) < 1e16
     return str(int(value) if is_whole else value)
+
+
+def verbatim(value: Any) -> str:
+    """The value with nothing tidied, to be written back. Lists and objects are JSON."""
+    if isinstance(value, str):
+        return value
+    if isinstance(value, bytes):
+        return value.decode(errors="backslashreplace")
+    if isinstance(value, bool | list | tuple | dict):
+        return json.dumps(value, ensure_ascii=False, default=verbatim)
+    if isinstance(value, Decimal):
+        return f"{value:f}"
+    return "" if pd.isna(value) else str(value)
 
 
 def strings(column: pd.Series) -> pd.Series:

@@ -8,7 +8,7 @@ import pandas as pd
 from reviewkit.data import dates, ratings, votes
 from reviewkit.data.cells import stated, strings
 from reviewkit.data.errors import DataError, quoted
-from reviewkit.data.names import NAMES, is_other, rank, words
+from reviewkit.data.names import NAMES, PARENT, is_other, rank, words
 from reviewkit.data.options import Options
 
 LOOKED_AT = 2_000
@@ -31,7 +31,11 @@ def find_columns(rows: pd.DataFrame, options: Options, rated: bool = True) -> di
     }
 
     def free() -> dict[str, pd.Series]:
-        return {name: column for name, column in values.items() if name not in found.values()}
+        return {
+            name: column
+            for name, column in values.items()
+            if name not in found.values() and not name.startswith(PARENT)
+        }
 
     def optional(role: str, suits: Callable[[pd.Series], bool] = lambda _: True) -> None:
         names = [n for n, v in free().items() if rank(n, role) and len(v) and suits(v)]
@@ -42,9 +46,8 @@ def find_columns(rows: pd.DataFrame, options: Options, rated: bool = True) -> di
 
     optional("product")
     if "text" not in found:
-        found["text"] = (
-            text_column(free(), rows) if rated or len(values) != 1 else next(iter(values))
-        )
+        own = [name for name in values if not name.startswith(PARENT)]
+        found["text"] = text_column(free(), rows) if rated or len(own) != 1 else own[0]
     if "rating" not in found:
         with nullcontext() if rated else suppress(DataError):
             name = rating_column(free(), values.get(found.get("product", "")), options, rows)
@@ -170,7 +173,7 @@ def is_words(column: pd.Series) -> bool:
 
 
 def is_prose(column: pd.Series) -> bool:
-    spaced = column.str.contains(r"\S+\s+\S+\s+\S|[^\x00-\x7f]{6}").mean()
+    spaced = column.str.contains(r"\S\s+\S+\s+\S|[^\x00-\x7f]{6}").mean()
     names = (column.str.istitle() & (column.str.len() < 40)).mean()
     return (
         spaced >= 0.4

@@ -25,14 +25,25 @@ MONTHS = {
 }
 MONTH = rf"(?:{'|'.join(MONTHS.values())})[^\W\d]{{0,7}}\.?"
 DAY, GAP = r"\d{1,2}(?:st|nd|rd|th|er|\.)?", r"(?: de |[\s,/-]+)"
-TIME = r"(?:[\s,]+(?:at )?(?P<time>\d{1,2}:\d\d(?::\d\d)?(?: ?[ap]m)?))?"
+CLOCK = r"\d{1,2}:\d\d(?::\d\d(?:\.\d+)?)?(?: ?[ap]m)?"
+OFFSET = r"(?: ?[-+]\d{4}| [-+]\d\d:\d\d)?"
+TIME = rf"(?:[\s,]+(?:(?:at|um|à|a las|alle|às|-) )?(?P<time>{CLOCK}{OFFSET}))?"
+# Hours ahead of UTC. CST is America's, as in e-mail; IST has too many meanings to be here.
+ZONES = {"UTC": 0, "GMT": 0, "WET": 0, "WEST": 1, "BST": 1, "CET": 1, "CEST": 2, "MEZ": 1}
+ZONES |= {"MESZ": 2, "EET": 2, "EEST": 3, "MSK": 3, "SGT": 8, "HKT": 8, "JST": 9, "KST": 9}
+ZONES |= {"AEST": 10, "AEDT": 11, "NZST": 12, "NZDT": 13, "BRT": -3, "HST": -10, "EST": -5}
+ZONES |= {"EDT": -4, "CST": -6, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7}
+ZONED = re.compile(
+    rf"({CLOCK}) ?\(?({'|'.join(ZONES)}|(?<=:\d\d:\d\d)(?=[-+]))(?: ?([-+])(\d\d?):?(\d\d)?)?\b\)?",
+    re.IGNORECASE,
+)
 WORDED = [
     re.compile(
         rf"\b(?P<day>{DAY}){GAP}?(?P<month>{MONTH}){GAP}?(?P<year>\d{{4}}|\d\d)\b(?!:){TIME}"
     ),
     re.compile(
-        rf"\b(?P<month>{MONTH}){GAP}(?P<day>{DAY})(?: [\d:]{{8}}(?:"
-        rf" \S+)?)?{GAP}(?P<year>\d{{4}}|\d\d)\b{TIME}"
+        rf"\b(?P<month>{MONTH}){GAP}(?P<day>{DAY})(?: (?P<early>[\d:]{{8}}{OFFSET})(?:"
+        rf" [a-z]+)?)?{GAP}(?P<year>\d{{4}}|\d\d)\b{TIME}"
     ),
     re.compile(rf"\b(?P<day>)(?P<month>{MONTH}){GAP}(?P<year>\d{{4}})\b{TIME}"),
 ]
@@ -74,7 +85,7 @@ def is_day_first(column: pd.Series, unit: str) -> bool:
 def parse(column: pd.Series, day_first: bool) -> pd.Series:
     codes, distinct = pd.factorize(column)
     texts = pd.Series(distinct, dtype="str").str[:120]
-    texts = texts.str.replace(r"^on |\s*\([A-Z]+\)$", "", regex=True)
+    texts = texts.str.removeprefix("on ")
     numbers = pd.to_numeric(texts.where(texts.str.fullmatch(r"\d{5,19}(\.\d+)?")), errors="coerce")
     # Excel's days, or else seconds since 1970, or thousandths of them, and so on.
     seconds = ((numbers - 25_569) * 86_400).where(numbers < 80_000).round()
@@ -83,7 +94,8 @@ def parse(column: pd.Series, day_first: bool) -> pd.Series:
     with warnings.catch_warnings(action="ignore"):  # About the order of day and month.
         times = in_utc(texts.where(texts.str.match(r"\d{4}")), format="ISO8601")
         times = times.fillna(in_utc((seconds * 1000).round(), unit="ms"))
-        rest = texts[times.isna() & numbers.isna()]
+        rest = texts[times.isna() & numbers.isna()].str.replace(ZONED, with_offset, regex=True)
+        rest = rest.str.replace(r" ?\([A-Za-z ]+\)$", "", regex=True)
         in_figures = rest.str.match(IN_FIGURES)
         times = times.fillna(in_utc(rest[in_figures], format="mixed", dayfirst=day_first))
         times = times.fillna(in_utc(rest[~in_figures].map(plain), format="mixed"))
@@ -96,6 +108,14 @@ def in_utc(values: pd.Series, **how: object) -> pd.Series:
     return times.dt.tz_localize(None).astype("datetime64[us]")
 
 
+def with_offset(match: re.Match[str]) -> str:
+    """ "9:00 PST" as "9:00 -0800". pandas knows no such names, and reads GMT+2 as two behind."""
+    time, zone, sign, hours, minutes = match.groups()
+    if sign:
+        return f"{time} {sign}{hours:0>2}{minutes or '00'}"
+    return f"{time} {ZONES[zone.upper()]:+03}00" if zone else match[0]
+
+
 def plain(text: str) -> str | None:
     """ "Reviewed in Spain on 3 de marzo de 2021" as "3 Mar 2021"."""
     if re.match(r"\d{4}[./-]\d{1,2}\b", text):
@@ -105,6 +125,6 @@ def plain(text: str) -> str | None:
             month = next(name for name, start in MONTHS.items() if re.match(start, match["month"]))
             return (
                 f"{re.sub(r'[^0-9]', '', match['day']) or 1} {month} {match['year']}"
-                f" {match['time'] or ''}"
+                f" {match['time'] or match.groupdict().get('early') or ''}"
             )
     return None

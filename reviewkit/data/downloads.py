@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 import subprocess
 import sys
 import tempfile
@@ -13,6 +14,20 @@ import pooch
 
 from reviewkit.data.errors import DataError
 
+# What the system, requests and pip say, and what it means. The first that is found counts.
+CAUSES = {
+    "No space left|quota exceeded": "the disk is full",
+    "CERTIFICATE_VERIFY|certificate verify": "the server's certificate is not trusted",
+    "NameResolution|Failed to resolve|name resolution|not known": "the host name is not resolved",
+    "Connection refused": "the connection was refused",
+    "timed out|Timeout": "the connection timed out",
+    "unreachable|No route": "the network is unreachable",
+    "SSLError": "no secure connection could be made",
+    "IncompleteRead|Connection (aborted|reset|broken)": "the connection broke off",
+    "TooManyRedirects": "it redirects without end",
+    "InvalidURL|LocationParse": "the address is not valid",
+}
+
 
 @dataclass(frozen=True)
 class Url:
@@ -21,16 +36,13 @@ class Url:
     address: str
 
     def __str__(self) -> str:
-        return self.address
+        return without_secrets(self.address)
 
     def save(self, target: Path) -> None:
         try:
             pooch.HTTPDownloader(timeout=30)(self.address, str(target), None)
-        except OSError as error:  # The library's own message is a paragraph of nested errors.
-            response = getattr(error, "response", None)
-            raise OSError(
-                "no answer" if response is None else f"HTTP {response.status_code}"
-            ) from error
+        except (OSError, ValueError) as error:
+            raise OSError(cause(error)) from None
 
 
 @dataclass(frozen=True)
@@ -54,7 +66,8 @@ class WheelMember:
         if result.returncode:
             errors = [line for line in result.stderr.splitlines() if line.startswith("ERROR")]
             reason = (errors[-1] if errors else result.stderr.strip()).removeprefix("ERROR: ")
-            raise OSError(f"pip says: {reason.split('. ')[0]}")
+            said = f"pip says: {without_secrets(reason.split('. ')[0])}"
+            raise OSError(known_cause(result.stderr) or said)
         with zipfile.ZipFile(next(target.parent.glob("*.whl"))) as wheel:
             target.write_bytes(wheel.read(self.member))
 
@@ -89,10 +102,30 @@ def fetch(download: Download) -> Path:
             arrived.replace(kept)
     except OSError as error:
         raise DataError(
-            f"Could not download {download.name} ({error}). Check the connection and retry. Or get "
+            f"Could not download {download.name} ({error.strerror or error}). Retry. Or get "
             f"{download.origin} another way, and set REVIEWKIT_DATA to the folder that holds it."
         ) from error
     return kept
+
+
+def cause(error: Exception) -> str:
+    """Why a download failed. The library's own message is a paragraph that holds the address."""
+    status = getattr(getattr(error, "response", None), "status_code", 0)
+    if status >= 400:
+        meaning = {404: "not found", 410: "not found"}.get(status, "refused")
+        return f"HTTP {status}: {meaning if status < 500 else 'the server failed'}"
+    told = re.sub(r"url: \S+", "", f"{type(error).__name__} {error}")
+    return known_cause(told) or getattr(error, "strerror", None) or "the connection failed"
+
+
+def known_cause(told: str) -> str | None:
+    return next((meaning for signs, meaning in CAUSES.items() if re.search(signs, told)), None)
+
+
+def without_secrets(text: str) -> str:
+    """With no user, password or query in an address. A password may hold an unescaped / ? or #."""
+    text = re.sub(r"://(?:[^/?#:\s]*:(?!\d+/)\S*|[^/?#\s]*)@", "://", text, count=1)
+    return re.split("[?#]", text)[0] if "://" in text else text
 
 
 def download_folder() -> Path:

@@ -17,7 +17,7 @@ from urllib.parse import unquote
 
 from reviewkit.data import limits
 from reviewkit.data.datasets import DATA_SETS
-from reviewkit.data.downloads import Url, download_folder, fetch
+from reviewkit.data.downloads import Url, download_folder, fetch, without_secrets
 from reviewkit.data.errors import DataError
 from reviewkit.data.writing import typed_path
 
@@ -60,7 +60,7 @@ def name_of(source: str | Path) -> str:
     if source == "-":
         return "standard input"
     if is_url(source):
-        return unquote(re.split("[/@]", re.split("[?#]", str(source))[0].rstrip("/"))[-1])
+        return unquote(without_secrets(str(source)).rstrip("/").split("/")[-1])
     return typed_path(source).resolve().name
 
 
@@ -86,7 +86,7 @@ def local(source: str | Path) -> Iterator[Path]:
         yield path
     else:
         raise DataError(
-            f"{source} is not a file, a folder, a URL or a data set's name. "
+            f"{without_secrets(str(source))} is not a file, a folder, a URL or a data set's name. "
             f"The names are: {', '.join(DATA_SETS)}."
         )
 

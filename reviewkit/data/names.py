@@ -39,6 +39,8 @@ PRODUCT = re.compile(
     r"(u?id|asin|code|name|title|handle|url|address|)|(location|gmap)(id)"
 )
 
+PARENT = "parent."  # Before the fields of a JSON object that holds reviews, and is not one.
+
 NAMES = tomllib.loads(Path(__file__).with_name("names.toml").read_text(encoding="utf-8"))
 TIERS = {role: list(map(choices, tiers)) for role, tiers in NAMES.items()}
 
@@ -75,6 +77,13 @@ def rank(name: str, role: str) -> float:
             return 0
         return 3 + joined.endswith("id") / 2 - (match[1] in ("company", "store", "shop")) / 2
     return 0 if found & REPLIES else hint(name, role)
+
+
+def is_heading(name: str) -> bool:
+    """Whether it reads as the name of a column, and hardly as a cell of one."""
+    found = set(words(name))
+    known = any(rank(name, role) > 2 for role in ("text", "rating", "title", "product", "date"))
+    return known or (bool(found) and found <= PEOPLE | FACTS | {"user"})
 
 
 def hint(name: str, role: str) -> float:

@@ -1,6 +1,7 @@
 """Read a source: a file, a folder, a URL, or a data set's name."""
 
 import hashlib
+import sys
 import zipfile
 import zlib
 from collections import Counter
@@ -87,15 +88,28 @@ def read_path(path: Path, name: str, options: Options) -> Reading:
 
 
 def unrated_batches(
-    path: Path, name: str, options: Options
+    path: Path, name: str, options: Options, announce: tuple[str, ...] = ()
 ) -> Iterator[tuple[Batch, dict[str, str]]]:
-    """Every row of a source that need not have ratings, with its file's column for each role."""
+    """Every row of a source that need not have ratings, with its file's column for each role.
+
+    Standard error is told which columns were taken for the roles to `announce`.
+    """
     for file in files(path, name):
         with refusing(file.name):
             columns = None
             for batch in formats.batches(file, options, rated=False):
-                columns = columns or find_columns(batch.rows, options, rated=False)
+                if columns is None:
+                    columns = find_columns(batch.rows, options, rated=False)
+                    if announce:
+                        print(announcement(file, batch, columns, announce), file=sys.stderr)
                 yield batch, columns
+
+
+def announcement(file: File, batch: Batch, columns: dict[str, str], roles: tuple[str, ...]) -> str:
+    taken = [f"{r} in {quoted([columns[r]])}" if r in columns else f"no {r}" for r in roles]
+    start = f"{batch.unit} {batch.rows.index[0]:,}"
+    advice = f" If {start} is a heading, give --text the name in it." if batch.headless else ""
+    return f"Reading {quoted([file.name])} from {start}: {', '.join(taken)}.{advice}"
 
 
 def files(path: Path, name: str) -> Iterator[File]:

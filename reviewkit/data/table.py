@@ -43,6 +43,7 @@ class Reading:
     blanked: dict[str, int]
     columns: dict[str, str]
     files: list[str]
+    ends: tuple[float, float] | None = None  # Of the scale, if the user or the file states them.
 
     def save(self, folder: Path) -> None:
         """So that a run's notebooks need not each read a large file, or fetch a URL, again."""

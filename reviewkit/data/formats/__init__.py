@@ -32,10 +32,10 @@ def batches(file: File, options: Options, rated: bool = True) -> Iterator[Batch]
     encoding = options.encoding or detected(file)
     csv.field_size_limit(max(csv.field_size_limit(), limits.LINE_CHARACTERS))
 
-    def text() -> IO[str]:
-        return io.TextIOWrapper(file.open(), encoding)
+    def text(newline: str | None = "") -> IO[str]:
+        return io.TextIOWrapper(file.open(), encoding, newline=newline)
 
-    with text() as stream:
+    with text(None) as stream:
         opening = stream.read(4096).lstrip("\ufeff \t\n")
     if opening.lower().startswith(("<!doctype", "<html", "<?xml", "<table", "<head")):
         raise DataError(f"it is a web page or XML, not a table. {FORMATS}")
@@ -46,12 +46,12 @@ def batches(file: File, options: Options, rated: bool = True) -> Iterator[Batch]
             "it is a script from an X archive. Delete all before its first [, and retry."
         )
     if json_records.START.match(opening):
-        return json_records.batches(text)
+        return json_records.batches(lambda: text(None))
     if not rated and not delimited.is_table(text, options):
         is_csv = bool(re.search(r"\.[ct]sv\b", file.name, re.IGNORECASE))
-        name = lines.heading(text, options, is_csv)
-        if name or not (options.text or (is_csv and not lines.SENTENCE.match(opening))):
-            return lines.batches(text, name)
+        name = lines.heading(text, options)
+        if name or not (options.text or (is_csv and delimited.has_columns(text))):
+            return lines.batches(text, name, is_csv)
     return delimited.batches(text, options, rated)
 
 

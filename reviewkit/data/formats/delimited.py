@@ -91,7 +91,9 @@ def batches(text: Text, options: Options, rated: bool) -> Iterator[Batch]:
                 f"line {numbers[fits.index(False)]:,} has more cells than the header. Mend it."
             )
         table = pd.DataFrame(cells, numbers, names, dtype=object)[fits]
-        yield Batch(table, dropped={"more cells than the header": fits.count(False)})
+        yield Batch(
+            table, dropped={"more cells than the header": fits.count(False)}, headless=not first
+        )
 
 
 def is_table(text: Text, options: Options) -> bool:
@@ -115,6 +117,16 @@ def is_table(text: Text, options: Options) -> bool:
     return False
 
 
+def has_columns(text: Text) -> bool:
+    """Whether most rows split into cells, other than at the commas of "Good, really"."""
+    for separator in SEPARATORS:
+        head = [row for _, row in first_rows(text, separator)]
+        split = [r for r in head if len(r) > 1 and (r[1][:1] != " " or r[0].strip().isdigit())]
+        if 2 * len(split) > len(head):
+            return True
+    return False
+
+
 def find_separator(text: Text, options: Options) -> str:
     """The one that gives a header that we know; or else the sniffer's choice."""
     heads = {s: [row for _, row in first_rows(text, s)] for s in SEPARATORS}
@@ -124,7 +136,9 @@ def find_separator(text: Text, options: Options) -> str:
     if max(named.values(), default=0) > 1:
         return max(named, key=named.__getitem__)
     with text() as stream:
-        dialect = clevercsv.Sniffer().sniff(stream.read(65_536) or ",", SEPARATORS)
+        # The sniffer's search for URLs takes quadratic time in a long word.
+        sample = re.sub(r"[^\s,;|\"']{100,}", "word", stream.read(65_536))
+    dialect = clevercsv.Sniffer().sniff(sample or ",", SEPARATORS)
     return (dialect and dialect.delimiter) or ","
 
 
@@ -196,7 +210,9 @@ def trial(text: Text, dialect: dict[str, Any], start: int, width: int) -> Trial:
         except csv.Error as error:
             reason, number, reached = error.args
             unclosed = "end of data" in reason or "field limit" in reason
-            result.cut_off = unclosed and number == reached and not lines.last.endswith("\n")
+            result.cut_off = (
+                unclosed and number == reached and not lines.last.endswith(("\n", "\r"))
+            )
             result.problem = (
                 f"the quote that opens in line {number:,} is never closed. The file may be cut off:"
                 " export it again."
@@ -209,7 +225,7 @@ def trial(text: Text, dialect: dict[str, Any], start: int, width: int) -> Trial:
             return result
     if result.long > TOLERATED * result.rows:
         result.problem = f"{first_long}. Put quotes round a text that holds the separator."
-    elif len(row) < width and result.short == 1 and not lines.last.endswith("\n"):
+    elif len(row) < width and result.short == 1 and not lines.last.endswith(("\n", "\r")):
         result.problem = (
             f"it ends in the middle of line {number:,}, so it looks cut off. Export it again."
         )

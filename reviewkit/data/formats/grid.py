@@ -3,16 +3,16 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import chain, count
+from itertools import chain, count, zip_longest
 from statistics import median
 from typing import Any
 
 import pandas as pd
 
-from reviewkit.data import limits
-from reviewkit.data.cells import string
+from reviewkit.data import limits, ratings
+from reviewkit.data.cells import NOTHING, string
 from reviewkit.data.errors import DataError
-from reviewkit.data.names import rank
+from reviewkit.data.names import is_heading, rank
 from reviewkit.data.options import Options
 
 HEAD = 60  # The header must be among this many rows.
@@ -27,13 +27,14 @@ class Batch:
     rows: pd.DataFrame
     unit: str = "line"
     dropped: dict[str, int] = field(default_factory=dict)
+    headless: bool = False  # No row was taken for the names of the columns.
 
 
 def named_header(head: Sequence[Row], options: Options) -> int | None:
     """The first row that names both a text and a rating."""
     for number, row in enumerate(head):
         cells = filled(row)
-        texts, ratings = (
+        texts, stars = (
             {
                 c
                 for c in cells
@@ -42,15 +43,10 @@ def named_header(head: Sequence[Row], options: Options) -> int | None:
             for role, given in [("text", options.text), ("rating", options.rating)]
         )
         known = any(rank(c, "text") > 2 for c in texts) and any(
-            rank(c, "rating") > 2 for c in ratings
+            rank(c, "rating") > 2 for c in stars
         )
         given = (options.text and options.rating) or (known and is_wide(cells, head))
-        if (
-            texts
-            and ratings
-            and len(texts | ratings) > 1
-            and (given or looks_like_names(cells, head))
-        ):
+        if texts and stars and len(texts | stars) > 1 and (given or looks_like_names(cells, head)):
             return number
     return None
 
@@ -70,17 +66,35 @@ def text_header(head: Sequence[Row], options: Options) -> int | None:
 
 def header(head: Sequence[Row], options: Options) -> tuple[list[str], int]:
     """The columns' names, and the number of rows before the data. Without names, numbers serve."""
-    if max(map(len, head), default=0) > limits.COLUMNS:
-        raise DataError(f"it has more than {limits.COLUMNS:,} columns, which is the limit.")
+    check_width(max(map(len, head), default=0))
     at = text_header(head, options)
     if at is None:
         at = next((n for n, row in enumerate(head) if is_wide(filled(row), head)), 0)
-        if not looks_like_names(filled(head[at]), head):
-            return distinct([""] * max(map(len, head))), at
+        if not (looks_like_names(filled(head[at]), head) and stands_out(head[at:], options)):
+            return distinct([""] * max(map(len, head))), 0
     return distinct([string(cell) or "" for cell in head[at]]), at + 1
 
 
+def check_width(columns: int) -> None:
+    if columns > limits.COLUMNS:
+        raise DataError(f"it has more than {limits.COLUMNS:,} columns, which is the limit.")
+
+
+def stands_out(rows: Sequence[Row], options: Options) -> bool:
+    """Whether anything tells the first row from a short review, such as "Great product"."""
+    given = {name.strip().casefold() for name in (options.rating, options.title) if name}
+    for first, *rest in zip_longest(*rows):
+        name, below = (string(first) or "").casefold(), filled(rest)
+        figures = sum(bool(re.fullmatch(r"[\d\W]+", cell)) for cell in below)
+        is_value = name in NOTHING or not name or ratings.parse(name, {})[0] >= 0
+        if name in given or is_heading(name) or (2 * figures > len(below) and not is_value):
+            return len(rows[0]) > 1
+    return False
+
+
 def looks_like_names(cells: list[str], head: Sequence[Row]) -> bool:
+    if max(map(len, cells), default=0) > 200:
+        return False
     values = any(
         re.fullmatch(r"[\d\W]+(out of \d+.*|stars?)?", c) and re.search(r"\d", c) for c in cells
     )
@@ -88,12 +102,7 @@ def looks_like_names(cells: list[str], head: Sequence[Row]) -> bool:
         (c.count(" ") >= 2 and c.endswith((".", "!"))) or (c.count(" ") >= 8 and "?" not in c)
         for c in cells
     )
-    return (
-        not values
-        and not sentences
-        and max(map(len, cells), default=0) <= 200
-        and 2 * len(cells) >= usual(head)
-    )
+    return not values and not sentences and 2 * len(cells) >= usual(head)
 
 
 def is_wide(cells: list[str], head: Sequence[Row]) -> bool:

@@ -10,14 +10,33 @@ from typing import IO, Any
 import pandas as pd
 
 from reviewkit.data import limits
+from reviewkit.data.cells import verbatim
 from reviewkit.data.errors import DataError
-from reviewkit.data.formats.grid import Batch, in_batches
-from reviewkit.data.names import rank
+from reviewkit.data.formats.grid import Batch, distinct, in_batches
+from reviewkit.data.names import PARENT, rank
 
 START = re.compile(r"""\{\s*(["'}]|u'|$)|\[\s*([\[\]{"]|$)""")
 GAP, LITERAL = re.compile(r"[\s,\ufeff]*"), re.compile(r"\{\s*u?'")
-DECODER = json.JSONDecoder(strict=False)
 TOO_DEEP = f"is nested deeper than the limit of {limits.JSON_DEPTH} levels"
+
+
+class Spelled(float):
+    """A number that prints as the file has it, such as 1.10."""
+
+    __slots__ = ("text",)
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+
+    def __str__(self) -> str:
+        return self.text
+
+
+def number(text: str) -> float:
+    return value if str(value := float(text)) == text else Spelled(text)
+
+
+DECODER = json.JSONDecoder(strict=False, parse_float=number)
 
 
 def batches(text: Callable[[], IO[str]]) -> Iterator[Batch]:
@@ -42,7 +61,8 @@ def records(values: "Values") -> Iterator[tuple[int, int, dict[str, Any]]]:
             review for each in (unwrapped(value) if alone else [value]) for review in reviews(each)
         ]
         for review in found:
-            yield line, size // len(found), flattened(review)
+            shared = sum(len(v) for k, v in review.items() if is_inherited(k, v))
+            yield line, size // len(found) + shared, flattened(review)
 
 
 def unwrapped(document: dict[str, Any]) -> list[dict[str, Any]]:
@@ -60,8 +80,8 @@ def unwrapped(document: dict[str, Any]) -> list[dict[str, Any]]:
         return [document]
     lists = [part for part in flattened(document).values() if is_records(part)]
     for roles in [("text", "rating"), ("text",)]:
-        if found := [record for part in lists if has(part[0], roles) for record in part]:
-            return found
+        if found := [part for part in lists if has(part[0], roles)]:
+            return children(document, found)
     if any(rank(key, "text") or rank(key, "rating") for key in document):  # A column each.
         if all(
             isinstance(part, list) and len(part) == len(parts[0]) and not is_records(part)
@@ -74,7 +94,7 @@ def unwrapped(document: dict[str, Any]) -> list[dict[str, Any]]:
         isinstance(part, dict) and part.keys() & parts[0].keys() for part in parts
     ):
         return [{"key": key} | part for key, part in document.items()]
-    return max(lists, key=len, default=[document])
+    return children(document, [max(lists, key=len)]) if lists else [document]
 
 
 def has(record: dict[str, Any], roles: tuple[str, ...]) -> bool:
@@ -90,7 +110,27 @@ def reviews(record: dict[str, Any]) -> list[dict[str, Any]]:
     ):
         return [record]
     product = {k: v for k, v in flattened(record).items() if rank(k, "product")}
-    return [product | review for review in record[key]]
+    # A product's field that a review has too is carried like any other.
+    kept = product.keys() - set().union(*record[key])
+    rest = {k: v for k, v in flattened(record).items() if k not in kept}
+    return [product | review for review in children(rest, [record[key]])]
+
+
+def children(parent: dict[str, Any], lists: list[list[Any]]) -> list[dict[str, Any]]:
+    """The records of the parent's lists, each followed by the parent's other fields."""
+    held = set(map(id, lists))
+    fields = {PARENT + k: verbatim(v) for k, v in flattened(parent).items() if id(v) not in held}
+    fields = {k: v for k, v in fields.items() if len(v) <= limits.SHARED_CHARACTERS}
+    if len(fields) * sum(map(len, lists)) > limits.SHEET_CELLS:
+        raise DataError(
+            f"the fields that its reviews share fill more than the limit of {limits.SHEET_CELLS:,}"
+            " cells. Save one review a line."
+        )
+    return [record | fields | record for part in lists for record in part]
+
+
+def is_inherited(name: Any, value: Any) -> bool:
+    return type(value) is str and str(name).startswith(PARENT)
 
 
 def list_of_reviews(record: dict[str, Any]) -> str | None:
@@ -106,13 +146,16 @@ def is_records(value: Any) -> bool:
 
 def flattened(record: dict[str, Any], prefix: str = "") -> dict[str, Any]:
     """{"a": {"b": 1}} as {"a.b": 1}."""
-    flat = {}
+    pairs: list[tuple[str, Any]] = []
     for key, value in record.items():
-        if type(value) is dict:
-            flat.update(flattened(value, f"{prefix}{key}."))
+        if type(value) is dict and value:
+            pairs += flattened(value, f"{prefix}{key}.").items()
         else:
-            flat[f"{prefix}{key}"] = value
-    return flat
+            pairs.append((f"{prefix}{key}", value))
+    if len(flat := dict(pairs)) == len(pairs):
+        return flat
+    names, values = zip(*pairs, strict=True)
+    return dict(zip(distinct(list(names)), values, strict=True))
 
 
 def too_deep(value: Any, depth: int = 1) -> bool:

@@ -13,34 +13,29 @@ from reviewkit.data.formats.grid import Batch, in_batches
 from reviewkit.data.names import rank
 from reviewkit.data.options import Options
 
-# A short first line that is no heading: "Samsung is bad".
-SENTENCE = re.compile(r"(?=[\w -]{1,40}$)((i|.+ (is|are|was|were|not)) .|.+ hai$)", re.I | re.M)
 
-
-def heading(text: Text, options: Options, is_csv: bool) -> str | None:
-    """The first line, if it is the name of the only column; in plain text, a known name."""
+def heading(text: Text, options: Options) -> str | None:
+    """The first line, if it is a name for reviews that we know or were given."""
     with text() as stream:
-        first, second = (stream.readline(10_000).strip('\ufeff \n"') for _ in range(2))
+        first = stream.readline(10_000).strip('\ufeff \r\n"')
     if options.text:
         return first if first.casefold() == options.text.casefold() else None
-    if not re.fullmatch(r"[\w -]{1,40}", first) or SENTENCE.match(first):
-        return None
-    alone = is_csv and first.count(" ") < 3 and second and not re.search(r"[;\t|]", second)
-    return first if rank(first, "text") > 2 or (alone and quoting_fits(text)) else None
+    return first if re.fullmatch(r"[\w -]{1,40}", first) and rank(first, "text") > 2 else None
 
 
-def batches(text: Text, name: str | None) -> Iterator[Batch]:
+def batches(text: Text, name: str | None, is_csv: bool) -> Iterator[Batch]:
     """An empty line is a row too, so that the output lines up with the input."""
-    quoted = name is not None and quoting_fits(text)
+    quoted = (is_csv or name is not None) and quoting_fits(text)
     with text() as stream:
         rows = (
             map("".join, reader(stream))
             if quoted
-            else (line.rstrip("\n") for line in Lines(stream))
+            else (line.rstrip("\r\n") for line in Lines(stream))
         )
         numbered = ((n, len(row), row) for n, row in enumerate(rows, 1) if n > 1 or not name)
         for numbers, batch in in_batches(numbered):
-            yield Batch(pd.DataFrame({name or "text": batch}, numbers, dtype=object), "row")
+            table = pd.DataFrame({name or "text": batch}, numbers, dtype=object)
+            yield Batch(table, "row", headless=not name)
 
 
 def quoting_fits(text: Text) -> bool:

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 
+import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
 from reviewkit.data.errors import DataError
 from reviewkit.data.files import File
-from reviewkit.data.formats.grid import Batch, distinct
+from reviewkit.data.formats.grid import Batch, check_width, distinct
 
 ROWS = 5_000
 
@@ -20,11 +21,32 @@ def batches(file: File) -> Iterator[Batch]:
                 ROWS
             ):
                 table = pa.Table.from_batches([batch]).flatten()
-                table = table.rename_columns(distinct(table.column_names))
-                rows = table.to_pandas(ignore_metadata=True, integer_object_nulls=True)
+                check_width(table.num_columns)
+                names = distinct(table.column_names)
+                rows = pd.DataFrame(dict(zip(names, map(values, table.columns), strict=True)))
                 yield Batch(rows.set_axis(range(done + 1, done + len(rows) + 1)), "row")
                 done += len(rows)
     except (pa.ArrowException, OSError):
         raise DataError(
             "it is not a whole Parquet file: it is cut off or damaged. Export it again."
         ) from None
+
+
+def values(column: pa.ChunkedArray) -> pd.Series:
+    """A float32 goes by way of its digits, so that 0.1 does not become 0.10000000149."""
+    digits, floats = (widened(column.type, wide) for wide in (pa.string(), pa.float64()))
+    column = column.cast(digits).cast(floats)
+    if pa.types.is_nested(column.type):  # NumPy would make floats of integers beside a null.
+        return pd.Series(column.to_pylist(), dtype=object)
+    return column.to_pandas(integer_object_nulls=True)
+
+
+def widened(kind: pa.DataType, wide: pa.DataType) -> pa.DataType:
+    """The type with `wide` for each float32 in it."""
+    if pa.types.is_struct(kind):
+        return pa.struct([field.with_type(widened(field.type, wide)) for field in kind])
+    if pa.types.is_map(kind):
+        return pa.map_(kind.key_type, widened(kind.item_type, wide))
+    if isinstance(kind, pa.ListType | pa.LargeListType | pa.FixedSizeListType):
+        return pa.large_list(widened(kind.value_type, wide))
+    return wide if pa.types.is_float32(kind) else kind

@@ -1,22 +1,17 @@
 """Excel workbooks: choose the sheet, and find the table on it."""
 
-import re
 import zipfile
 from collections.abc import Iterator
-from functools import reduce
-from typing import IO, Any
+from typing import Any
 
 import pandas as pd
 from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-from reviewkit.data import limits
 from reviewkit.data.errors import DataError, quoted
-from reviewkit.data.files import File, check_expansion, megabytes
+from reviewkit.data.files import File
 from reviewkit.data.formats.grid import HEAD, Batch, header, in_batches, text_header
+from reviewkit.data.formats.sheet_size import check_size
 from reviewkit.data.options import Options
-
-CELL = re.compile(rb'\br="([A-Z]{1,3})(\d{1,7})"')
-AS_CSV = "Save the reviews as CSV, which has no such limit."
 
 
 def batches(file: File, options: Options) -> Iterator[Batch]:
@@ -38,8 +33,13 @@ def batches(file: File, options: Options) -> Iterator[Batch]:
             ) from None
     if rows:
         names, first = header([row for _, row in rows[:HEAD]], options)
-        for numbers, batch in in_batches((number, 0, row) for number, row in rows[first:]):
-            yield Batch(pd.DataFrame(batch, numbers, names, dtype=object), "row")
+        for numbers, batch in in_batches(
+            (number, 8 * len(row), row) for number, row in rows[first:]
+        ):
+            cells = [list(map(as_shown, row)) for row in batch]
+            yield Batch(
+                pd.DataFrame(cells, numbers, names, dtype=object), "row", headless=not first
+            )
 
 
 def review_sheet(workbook: Any, options: Options) -> str:
@@ -71,29 +71,6 @@ def filled_rows(workbook: Any, name: str, most: int | None = None) -> list[tuple
     return [(n, row) for n, row in rows if row.count("") < len(row) or len(row) == 1]
 
 
-def check_size(stream: IO[bytes]) -> None:
-    """A sheet is held whole, as a rectangle, so one cell in a far corner could fill memory."""
-    with zipfile.ZipFile(stream) as archive:
-        check_expansion(archive)
-        entries = [e for e in archive.infolist() if e.filename.endswith(".xml")]
-        if sum(entry.file_size for entry in entries) > limits.IN_MEMORY_BYTES:
-            raise DataError(
-                f"it unpacks past the limit of {megabytes(limits.IN_MEMORY_BYTES)} for a workbook."
-                f" {AS_CSV}"
-            )
-        for entry in (e for e in entries if "worksheets/" in e.filename):
-            height = width = 0
-            with archive.open(entry) as sheet:
-                while block := sheet.read(1 << 22):
-                    if cells := CELL.findall(block):
-                        height = max(height, int(cells[-1][1]))
-                        width = max(width, *map(column_number, {letters for letters, _ in cells}))
-            if height * width > limits.SHEET_CELLS:
-                raise DataError(
-                    f"a sheet spans {height:,} rows and {width:,} columns, past the limit of"
-                    f" {limits.SHEET_CELLS:,} cells. {AS_CSV}"
-                )
-
-
-def column_number(letters: bytes) -> int:
-    return reduce(lambda number, letter: 26 * number + letter - ord("A") + 1, letters, 0)
+def as_shown(cell: Any) -> Any:
+    """A workbook stores 7 as 7.0."""
+    return int(cell) if type(cell) is float and cell.is_integer() and abs(cell) < 1e16 else cell
