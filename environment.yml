@@ -6,6 +6,7 @@ channels:
 dependencies:
   - python>=3.11,<3.14
   - emoji>=2.14
+  - filelock>=3.16
   - ftfy>=6.2
   - hypothesis>=6.100
   - ipykernel>=6.29
@@ -14,23 +15,24 @@ dependencies:
   - jupytext>=1.17
   - matplotlib-base>=3.10
   - mypy>=1.13
-  - nbconvert>=7.16
-  - nltk>=3.9
+  - nbconvert>=7.16.5
+  - nltk>=3.9.1
   - numpy>=2.0
   - openpyxl>=3.1
-  - pandas>=3.0
+  - pandas>=3.0.1
   - pip>=23.2
   - pooch>=1.8
+  - psutil>=6
   - pyarrow>=18
   - pytest>=8
   - pytest-xdist>=3.6
   - regex>=2024.11
   - ruff>=0.8
-  - scikit-learn>=1.7
+  - scikit-learn>=1.8
   - scipy>=1.14
   - seaborn>=0.13
   - threadpoolctl>=3.5
-  - typer>=0.15
+  - typer>=0.18
   - wordcloud>=1.9
   - pip:
       - anyascii>=0.3
@@ -39,6 +41,6 @@ dependencies:
       - clevercsv>=0.8
       - latex2mathml>=3.77
       - python-calamine>=0.12
-      - simplemma>=1.1
+      - simplemma>=1.1.1
       - vadersentiment>=3.3.2
       - -e .

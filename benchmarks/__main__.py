@@ -20,6 +20,7 @@ from benchmarks.sizes import sizes
 from benchmarks.speed import race, scaling
 from reviewkit import transformer
 from reviewkit.data.errors import DataError
+from reviewkit.data.writing import write_text
 
 OUT = Path("build/benchmarks")
 
@@ -80,10 +81,8 @@ def machine() -> pd.DataFrame:
 
 
 def write(name: str, table: pd.DataFrame) -> None:
-    OUT.mkdir(parents=True, exist_ok=True)
-    unfinished = OUT / f"{name}.partial"
-    table.to_csv(unfinished, index=False, float_format="%.6g")
-    print(f"Wrote {unfinished.replace(OUT / f'{name}.csv')}", flush=True)
+    write_text(path := OUT / f"{name}.csv", table.to_csv(index=False, float_format="%.6g"))
+    print(f"Wrote {path}", flush=True)
 
 
 if __name__ == "__main__":

@@ -1,8 +1,8 @@
 """The `reviewkit` command. Each subcommand imports what it needs, so that help is quick."""
 
 import json
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+import signal
+from collections.abc import Callable
 from dataclasses import fields, replace
 from functools import wraps
 from inspect import Parameter, signature
@@ -13,6 +13,7 @@ import typer
 
 from reviewkit.data.errors import DataError
 from reviewkit.data.options import Options
+from reviewkit.data.writing import check_target, typed_path
 from reviewkit.transformer import DEFAULT_ENCODER, DEFAULT_MINUTES, check, require
 
 # Plain help, because importing Rich would triple the time that it takes.
@@ -49,23 +50,38 @@ def main() -> None:
     """Predict a review's star rating and helpfulness from its text."""
 
 
-@contextmanager
-def refusals() -> Iterator[None]:
-    try:
-        yield
-    except (DataError, OSError) as error:
-        typer.echo(error, err=True)
-        raise typer.Exit(2) from None
+def command(function: Callable[..., None]) -> Callable[..., None]:
+    """Expand "~/" in its paths, make a refusal one message, and let `kill` act like Ctrl-C."""
+
+    @wraps(function)
+    def run(**given: Any) -> None:
+        before = signal.signal(signal.SIGTERM, signal.default_int_handler)
+        try:
+            function(**{k: typed_path(v) if isinstance(v, Path) else v for k, v in given.items()})
+        except (DataError, OSError) as error:
+            typer.echo(cause(error), err=True)
+            raise typer.Exit(2) from None
+        finally:
+            signal.signal(signal.SIGTERM, before)
+
+    # A review may start with "-".
+    settings = {"ignore_unknown_options": function.__name__ == "explain"}
+    return app.command(context_settings=settings)(run)
+
+
+def cause(error: Exception) -> str:
+    if not isinstance(error, OSError) or not error.strerror:
+        return str(error)
+    return f"Cannot use {error.filename or 'a file'}: {error.strerror}."
 
 
 def reads_reviews(command: Callable[..., None]) -> Callable[..., None]:
-    """Give the command an option for each field of `Options`, and make a refusal one message."""
+    """Give the command an option for each field of `Options`."""
 
     @wraps(command)
     def run(**given: Any) -> None:
-        with refusals():
-            options = Options(**{field.name: given.pop(field.name) for field in fields(Options)})
-            command(**given, options=options)
+        options = Options(**{field.name: given.pop(field.name) for field in fields(Options)})
+        command(**given, options=options)
 
     parameters = [p for p in signature(command).parameters.values() if p.name != "options"]
     for field in fields(Options):
@@ -82,7 +98,7 @@ def reads_reviews(command: Callable[..., None]) -> Callable[..., None]:
     return run
 
 
-@app.command()
+@command
 @reads_reviews
 def inspect(
     file: Source,
@@ -99,7 +115,7 @@ def inspect(
     typer.echo(json.dumps(facts(reading), indent=2) if as_json else description(reading))
 
 
-@app.command()
+@command
 @reads_reviews
 def report(
     file: Source = "clothing",
@@ -136,7 +152,7 @@ def report(
         raise typer.Exit(1) from None
 
 
-@app.command()
+@command
 @reads_reviews
 def train(
     file: Source = "clothing",
@@ -149,40 +165,43 @@ def train(
     """Fit the rating and helpfulness models, print their held-out scores, and save one file."""
     from reviewkit.commands import evaluate, train
     from reviewkit.data.corpus import corpus_of, sampled
+    from reviewkit.data.inspection import statement
     from reviewkit.data.sources import read
-    from reviewkit.data.writing import check_target
     from reviewkit.scoring.file import save_model
 
     check(encoder, minutes)
     check_target(out, file)
     corpus = corpus_of(reading := read(file, sampled(options)), file)
-    typer.echo(
-        f"Training on {reading.name}: {len(corpus.reviews):,} reviews, of {reading.rows_read:,}"
-        " rows.",
-        err=True,
-    )
+    typer.echo(statement(reading), err=True)
     tuned = None if encoder is None else train.fit_encoder(corpus, encoder, minutes)
     save_model(model := train.train(corpus, tuned), out)
     typer.echo(
         f"{evaluate.description(model.held_out)}\n\nThose reviews were held out. The split is"
         f" {corpus.split.method}."
     )
-    typer.echo(f"Saved {out}, which learned from the other {model.held_out['training_reviews']:,}.")
+    typer.echo(
+        f"Saved {out}, after refitting it on all {len(corpus.reviews):,} reviews. The scores are"
+        " from before that refit." + " The encoder was not fine-tuned again." * bool(encoder)
+    )
 
 
-@app.command()
+@command
 @reads_reviews
 def evaluate(model: ModelFile, file: Source, *, options: Options) -> None:
     """Score a saved model on rated reviews, beside the baseline."""
     from reviewkit.commands import evaluate
     from reviewkit.data.corpus import sampled
+    from reviewkit.data.inspection import statement
     from reviewkit.data.sources import read
     from reviewkit.scoring.file import load_model
 
-    typer.echo(evaluate.evaluate(load_model(model), read(file, sampled(options)), options))
+    loaded, reading = load_model(model), read(file, sampled(options))
+    reviews = evaluate.unlearned(loaded, reading, options)
+    typer.echo(statement(reading), err=True)
+    typer.echo(evaluate.evaluate(loaded, reviews, len(reading.reviews) - len(reviews)))
 
 
-@app.command()
+@command
 @reads_reviews
 def predict(
     model: ModelFile,
@@ -206,8 +225,6 @@ def predict(
 
 
 def check_csv(command: str, out: Path, options: Options, *inputs: str | Path) -> None:
-    from reviewkit.data.writing import check_target
-
     check_target(out, *inputs)
     if out.suffix.lower()[1:] in ("xlsx", "xls", "parquet", "json", "jsonl", "tsv", "gz", "zip"):
         raise DataError(f"{command} writes CSV. Give --out a name that ends in .csv.")
@@ -223,7 +240,7 @@ def network(meaning: str) -> Any:
     return typer.Option(metavar="NAME", help=f"{meaning} A hub name or a folder.")
 
 
-@app.command()
+@command
 def brands(
     file: Annotated[
         str,
@@ -252,31 +269,27 @@ def brands(
     from reviewkit.social.dictionary import DEFAULT, Dictionary
     from reviewkit.social.pipeline import Pipeline
 
-    with refusals():
-        options = Options(text=text, title=title, sheet=sheet, encoding=encoding)
-        check_csv("brands", out, options, file, dictionary or DEFAULT)
-        if encoder or translator or writer:
-            require("--encoder, --translator or --writer")
-        switches = gloss, translate_first, headlines or bool(writer)
-        pipeline = Pipeline(
-            Dictionary(dictionary or DEFAULT), *switches, encoder, translator, writer
-        )
-        with local(file) as path, progress.counter() as count:
-            report = brands.brands(pipeline, path, name_of(file), out, options, count)
+    options = Options(text=text, title=title, sheet=sheet, encoding=encoding)
+    check_csv("brands", out, options, file, dictionary or DEFAULT)
+    if encoder or translator or writer:
+        require("--encoder, --translator or --writer")
+    switches = gloss, translate_first, headlines or bool(writer)
+    pipeline = Pipeline(Dictionary(dictionary or DEFAULT), *switches, encoder, translator, writer)
+    with local(file) as path, progress.counter() as count:
+        report = brands.brands(pipeline, path, name_of(file), out, options, count)
     typer.echo(report)
 
 
-@app.command(context_settings={"ignore_unknown_options": True})  # A review may start with "-".
+@command
 def explain(model: ModelFile, text: Annotated[str, typer.Argument(help="One review.")]) -> None:
     """Print a review's stars, range and helpfulness, and the words that pushed up and down."""
     from reviewkit.commands import explain
     from reviewkit.scoring.file import load_model
 
-    with refusals():
-        typer.echo(explain.explain(load_model(model), text))
+    typer.echo(explain.explain(load_model(model), text))
 
 
-@app.command()
+@command
 @reads_reviews
 def demo(
     file: Source = "clothing",

@@ -61,7 +61,6 @@ def show_figure(figure: Figure, path: Path | None = None) -> None:
     """Show a figure, and save it too if given a path."""
     figure.savefig(png := io.BytesIO(), format="png", metadata={"Software": None})
     if path:
-        path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(png.getvalue())
     width = round(figure.get_figwidth() * 96)
     display(Image(png.getvalue(), width=width, alt=figure.get_suptitle()))

@@ -14,7 +14,6 @@ from sklearn.linear_model import LogisticRegression
 
 from reviewkit.data.corpus import SEED, corpus_of, prepare
 from reviewkit.data.documents import documents
-from reviewkit.data.split import product_groups
 from reviewkit.data.table import Reading
 from reviewkit.display import show_figure
 from reviewkit.evaluation.hard_sentences import HARD_SENTENCES
@@ -98,8 +97,7 @@ class Study:
         self, rows: pd.DataFrame, column: str = "rating", metrics: Sequence[Metric] = HEADLINE
     ) -> Scorer:
         """Scores for these rows. Intervals resample products if the split keeps them apart."""
-        groups = product_groups(rows) if self.corpus.split.by_product else None
-        return Scorer(rows[column], groups, metrics)
+        return Scorer.of(rows, column, metrics, by_product=self.corpus.split.by_product)
 
     @cached_property
     def baseline(self) -> Sweep:
@@ -132,8 +130,9 @@ class Study:
         return validation
 
     def figure(self, subject: str, figure: Figure) -> None:
-        """Save the figure as `<notebook>_<subject>.png`, and show it."""
-        show_figure(figure, self.run.figures / f"{self.notebook}_{subject}.png")
+        """Show the figure. The runner's notebooks also save it, as `<notebook>_<subject>.png`."""
+        path = self.run.figures / f"{self.notebook}_{subject}.png"
+        show_figure(figure, path if self.run.has_table else None)
 
 
 def word_and_bigram_tfidf() -> tuple[Any, ...]:

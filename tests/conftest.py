@@ -2,7 +2,7 @@ import pytest
 from hypothesis import settings
 from samples import made_up_reviews
 
-from reviewkit.commands.train import train
+from reviewkit.commands import train
 from reviewkit.data.corpus import prepare
 
 settings.register_profile("seeded", derandomize=True, max_examples=50, deadline=None, database=None)
@@ -24,9 +24,9 @@ def parquet(tmp_path):
 
 @pytest.fixture(scope="session")
 def trained(tmp_path_factory):
-    """What `reviewkit train` makes of the made-up reviews."""
+    """The model that a run makes of the made-up reviews."""
     made_up_reviews(600).to_parquet(path := tmp_path_factory.mktemp("trained") / "reviews.parquet")
-    return train(prepare(path))
+    return train.tested(prepare(path))
 
 
 @pytest.fixture(scope="module")

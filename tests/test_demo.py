@@ -12,14 +12,15 @@ from bs4 import BeautifulSoup
 from samples import made_up_reviews
 
 from reviewkit.demo.panel import panel
-from reviewkit.demo.voices import voices
+from reviewkit.demo.voices import saved_model, voices
 from reviewkit.run import Run
 from reviewkit.study import Study
 
 
 def test_the_panel_answers_with_each_model_and_keeps_text_as_text(parquet, tmp_path):
     study = Study("10", Run.of(str(parquet(made_up_reviews())), tmp_path))
-    choice, buttons, box, answer = panel(voices(study), {"Mixed": "okay"}, study.test).children
+    shown = voices(study, saved_model(study))
+    choice, buttons, box, answer = panel(shown, {"Mixed": "okay"}, study.test).children
     box.value = text = "<img src=x onerror=alert(1)> wonderful &amp; <b>excellent</b>, $awful$"
     for name in choice.options:
         choice.value = name

@@ -57,8 +57,9 @@ def test_a_trained_file_serves_every_command_without_the_encoders_folder(tiny, p
     assert re.search("Pushed down +'awful'", run("explain", path, "The lamp: awful, okay."))
     run("predict", path, source, "--out", tmp_path / "out.csv")
     assert pd.read_csv(tmp_path / "out.csv")["expected_rating"].corr(rows["rating"]) > 0.85
-    assert "900 reviews" in run("evaluate", path, source)
-    shown = voices(Study("10", Run(str(source), tmp_path / "run", demo_model=str(path))))
+    others = parquet(made_up_reviews(90, scale=[1, 1.5, 2, 2.5, 3], seed=1), "others.parquet")
+    assert "90 reviews" in run("evaluate", path, others)
+    shown = voices(Study("10", Run(str(source), tmp_path / "run")), load_model(path))
     ours, stacked = (shown[name]("wonderful").probabilities for name in (ENCODER, RECOMMENDED))
     assert ours @ ours.index > 2.4 and not ours.equals(stacked)
 
@@ -174,3 +175,34 @@ def test_the_default_encoder_knows_words_that_its_reviews_never_used():
     model = EncoderModel().fit(rows["text"], rows["rating"])
     low, high = model.predict_expected(["The lamp: shoddy, unusable.", "The lamp: impeccable."])
     assert high - low > 1
+
+
+def test_an_encoder_with_only_a_slow_tokenizer_is_refused(tiny, monkeypatch):
+    import transformers
+
+    slow = transformers.ByT5Tokenizer()
+    monkeypatch.setattr(transformers.AutoTokenizer, "from_pretrained", lambda *_, **__: slow)
+    with pytest.raises(DataError, match="slow tokenizer"):
+        EncoderModel(tiny).fit(["good", "bad"], [1, 0])
+
+
+def test_the_hub_is_never_asked_to_convert_a_model(tiny, monkeypatch):
+    import transformers
+
+    from reviewkit.transformer.pretrained import pretrained
+
+    monkeypatch.delenv("DISABLE_SAFETENSORS_CONVERSION", raising=False)
+    pretrained(tiny, transformers.AutoModel)
+    assert transformers.modeling_utils.is_env_variable_true("DISABLE_SAFETENSORS_CONVERSION")
+
+
+def test_no_step_insists_on_a_kernel_that_apples_gpu_lacks(monkeypatch):
+    import torch
+
+    from reviewkit.transformer.descent import descend
+
+    monkeypatch.setattr("torch.nn.utils.clip_grad._has_foreach_support", lambda *_: False)
+    monkeypatch.setattr("torch.nn.utils.clip_grad._device_has_foreach_support", lambda *_: False)
+    weight = torch.zeros(1, requires_grad=True)
+    descend([{"params": [weight], "lr": 0.01}], lambda _: weight.sum(), np.ones(64), 1, np.inf)
+    assert weight.item() < 0

@@ -10,7 +10,7 @@ from reviewkit.evaluation import metrics
 from reviewkit.evaluation.intervals import Difference, Scorer
 from reviewkit.evaluation.metrics import METRICS
 from reviewkit.evaluation.predictions import Predictions, fit, predict
-from reviewkit.evaluation.wording import standing
+from reviewkit.evaluation.verdicts import standing
 
 SCALE = np.array([1, 2, 3])
 

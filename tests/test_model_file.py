@@ -8,8 +8,11 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+from samples import made_up_reviews
 
 from reviewkit import load_model
+from reviewkit.commands.train import train
+from reviewkit.data.corpus import prepare
 from reviewkit.data.errors import DataError
 from reviewkit.scoring import file
 
@@ -79,9 +82,10 @@ def flipped():
         (lambda: b"", "not a reviewkit model"),
         (lambda: b"text,rating\n", "not a reviewkit model"),
         (lambda: changed("manifest.json", lambda _: None), "not a reviewkit model"),
-        (lambda: manifest(format=3), "newer reviewkit"),
+        (lambda: manifest(format=99), "newer reviewkit"),
         (lambda: manifest(format=2), "damaged"),
         (lambda: manifest(parts={"rating": {"kind": "encoder"}}), "newer reviewkit"),
+        (lambda: manifest(held_out={"familiarity": 0.5}), "damaged"),
         (lambda: manifest(scale=[1, 2]), "damaged"),
         (lambda: VERSION_1.read_bytes()[:-200], "damaged"),
         (flipped, "damaged"),
@@ -94,3 +98,15 @@ def test_a_bad_file_is_refused(tmp_path, content, cause):
     (tmp_path / "model").write_bytes(content())
     with pytest.raises(DataError, match=cause):
         load_model(tmp_path / "model")
+
+
+def test_a_file_holds_no_word_or_phrase_of_one_or_two_reviews(parquet, tmp_path):
+    rows = made_up_reviews()
+    rows.loc[:1, "text"] += " Ask for Zebulon on 5550123, Zebulon, Zebulon."
+    rows.loc[2:4, "text"] += " The spout dribbles."
+    rows.loc[5:9, "text"] = "One review by Quillon that was posted five times."
+    file.save_model(train(prepare(parquet(rows))), tmp_path / "model")
+    with zipfile.ZipFile(tmp_path / "model") as archive:
+        content = b"".join(map(archive.read, archive.namelist())).lower()
+    words = [b"zebulon", b"5550123", b"quillon", b"dribbles"]
+    assert [word in content for word in words] == [False, False, False, True]

@@ -23,6 +23,7 @@ def everything():
     loved = rows["product"].isin(["item 1"]) | (rows.index % 12 == 0)
     rows.loc[loved, ["product", "rating", "release_year"]] = ["item 1", 5, 2020]
     rows.loc[loved, "text"] += " Zorbo"
+    rows.loc[[20, 21], "text"] += " Zebulon" * 300
     return pd.concat([rows, rows[:7]])
 
 
@@ -106,6 +107,17 @@ def test_a_run_leaves_the_model_that_it_reports(runs):
         reported = pd.read_csv(folder / "results.csv", index_col="model")["accuracy"]
         saved = load_model(folder / "model.reviewkit").held_out["rating"]["model"]["accuracy"][0]
         assert saved == pytest.approx(reported["Stacked model"], abs=1e-6)
+
+
+def test_no_word_list_shows_a_word_of_one_or_two_reviews(runs):
+    for notebook in notebooks()[:6]:  # The later ones quote whole reviews, and say so.
+        assert "zebulon" not in page(runs["everything"], notebook.page).text
+
+
+def test_the_model_file_and_the_report_give_one_verdict_on_helpfulness(runs):
+    for name in ["everything", "noise", "emoji"]:
+        verdict = load_model(runs[name] / "model.reviewkit").held_out["helpfulness_summary"]
+        assert verdict in page(runs[name]).text.partition("How was this measured?")[0]
 
 
 def test_copies_are_counted(runs):

@@ -126,6 +126,13 @@ def test_file_order_and_copies_stay_and_reviewers_do_not(parquet):
     assert load_reviews(parquet(rows)).to_dict("list") == {"text": texts, "rating": [1, 4.5, 1]}
 
 
+def test_a_huge_text_repeated_in_parquet_is_refused_before_it_fills_memory(parquet):
+    texts = pd.Categorical.from_codes([0] * 5000, ["good " * 40_000])
+    path = parquet(pd.DataFrame({"text": texts, "rating": 5}))
+    with pytest.raises(DataError, match="limit is 100,000"):
+        load_reviews(path)
+
+
 def test_a_column_saved_as_the_index_is_read(parquet):
     rows = pd.DataFrame({"product": ["007"], "text": ["good"], "rating": [5]}).set_index("product")
     assert load_reviews(parquet(rows))["product"].tolist() == ["007"]

@@ -1,10 +1,17 @@
 """The runner, on two tiny notebooks in place of the study's."""
 
 import json
+import os
+import re
+import signal
+import subprocess
 import sys
+import time
 from pathlib import Path
 
+import psutil
 import pytest
+from filelock import FileLock
 from samples import made_up_reviews
 from typer.testing import CliRunner
 
@@ -17,20 +24,28 @@ from reviewkit.report.notebooks import Notebook
 from reviewkit.run import Run
 
 HEADING = "# %% [markdown]\n# # A title\n\n"
+LESSON = """# %%
+from matplotlib.figure import Figure
+from reviewkit.display import show_figure
+from reviewkit.run import Run
+def figure(subject):
+    show_figure(Figure(), Run.current().figures / f"01_{subject}.png")
+figure("ratings")
+"""
 REPORT = """# %%
 from reviewkit.run import Run
 folder = Run.current().records / "09"
-folder.mkdir(parents=True)
-(folder / "results.csv").write_text("model")
+(folder / "results.csv").write_text("model,accuracy,soft_rmse,")
 """
 
 
 @pytest.fixture
 def lesson(tmp_path, monkeypatch):
-    sources = {"01_lesson.py": "# %%\n1 + 1\n", "09_report.py": REPORT}
+    sources = {"01_lesson.py": LESSON, "09_report.py": REPORT}
     for name, source in sources.items():
         (tmp_path / name).write_text(HEADING + source)
-    monkeypatch.setattr(runner, "notebooks", lambda _: [Notebook(tmp_path / n) for n in sources])
+    every = [Notebook(tmp_path / name) for name in sources]
+    monkeypatch.setattr(runner, "notebooks", lambda quick: every[quick:])
     return tmp_path / "01_lesson.py"
 
 
@@ -57,7 +72,7 @@ def test_a_second_run_does_nothing_and_any_change_makes_it_stale(
         return runner.is_fresh(
             Notebook(lesson),
             run,
-            runner.shared_inputs(run, [checksum(Path(run.source)), Options()]),
+            runner.shared_inputs(run, repr([checksum(Path(run.source)), Options()])),
         )
 
     for path in [lesson, words, tmp_path / "reviews.parquet"]:
@@ -69,21 +84,107 @@ def test_a_second_run_does_nothing_and_any_change_makes_it_stale(
     assert report(run, "--title", "none").stdout.count("Finished") == 2
 
 
-def test_a_failure_names_the_cell_and_leaves_nothing_that_looks_finished(lesson, run):
+def contents(folder):
+    return {str(p.relative_to(folder)): p.read_bytes() for p in folder.rglob("*") if p.is_file()}
+
+
+def test_a_failure_names_the_cell_and_leaves_the_last_good_report(lesson, run):
     assert report(run).exit_code == 0
+    before = contents(run.folder)
     lesson.write_text(HEADING + "# %%\nprint('fine')\n\n# %%\n1 / 0\n")
-    result = report(run)
+    result = report(run, "--title", "none")
     assert result.exit_code == 1
     assert (
         result.stderr
         == "01_lesson failed in cell 3:\n\n1 / 0\n\nZeroDivisionError: division by zero\n"
     )
-    assert {path.parent for path in run.folder.rglob("*") if path.is_file()} == {
-        run.table,
-        run.folder,
-        run.records / "model",
-    }
-    assert [path for path in run.folder.iterdir() if path.is_file()] == [run.model]
+    assert contents(run.folder) == before
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "report.html",
+        "results.csv",
+        "model.reviewkit",
+        "figures/01_ratings.png",
+        "figures",
+        "records",
+    ],
+)
+def test_a_name_that_something_else_has_is_refused_before_anything_is_touched(lesson, run, name):
+    (run.folder / name).parent.mkdir(parents=True)
+    (run.folder / name).write_text("mine")
+    result = report(run)
+    assert (result.exit_code, contents(run.folder)) == (2, {name: b"mine"})
+    assert f"{name} is in the way" in result.stderr
+
+
+def test_a_run_never_replaces_its_input(lesson, tmp_path):
+    made_up_reviews().to_csv(path := tmp_path / "results.csv")
+    before = contents(tmp_path)
+    assert report(Run.of(str(path), tmp_path)).exit_code == 2
+    assert contents(tmp_path) == before
+
+
+@pytest.mark.parametrize("has_listing", [True, False])
+def test_a_run_on_other_reviews_removes_its_own_files_and_no_others(
+    lesson, run, parquet, has_listing
+):
+    assert report(run).exit_code == 0
+    if not has_listing:  # As the first releases left it.
+        (run.folder / "records/written.json").unlink()
+        run.stamp("table").unlink()
+    mine = {"figures/01_sales.png", "records/01/notes.txt", "02_plan.html"}
+    for name in mine:
+        (run.folder / name).write_text("mine")
+    parquet(made_up_reviews(seed=1))
+    assert report(run, "--quick").exit_code == 0
+    assert {name for name in contents(run.folder) if re.search("0[12]", name)} == mine
+
+    (run.folder / "report.html").write_text("edited")
+    assert "report.html is in the way" in report(run).stderr
+
+
+def test_a_second_run_in_the_same_folder_is_refused(lesson, run):
+    with FileLock(run.folder / ".reviewkit.lock"):
+        result = report(run)
+    assert result.exit_code == 2 and "Another run" in result.stderr
+
+
+@pytest.mark.parametrize("fault", ["Ctrl-C", "killed worker"])
+def test_a_run_that_is_stopped_ends_and_leaves_nothing_behind(lesson, run, tmp_path, fault):
+    mark, scratch = tmp_path / "worker", tmp_path / "tmp"
+    scratch.mkdir()
+    lesson.write_text(
+        f"{HEADING}# %%\nimport os, time\n"
+        f"with open({str(mark)!r}, 'w') as f: f.write(f'{{os.getppid()}} {{os.getcwd()}}')\n"
+        "time.sleep(600)\n"
+    )
+    code = "import sys, pathlib, reviewkit.cli; from reviewkit.report import runner as r; "
+    code += "one = r.Notebook(pathlib.Path(sys.argv.pop())); r.notebooks = lambda _: [one]; "
+    command = [sys.executable, "-c", code + "reviewkit.cli.app()", "report", run.source]
+    command += ["--out", run.folder, lesson]
+    with subprocess.Popen(command, env=os.environ | {"TMPDIR": str(scratch)}) as process:
+        while not (mark.exists() and mark.read_text()):
+            assert process.poll() is None
+            time.sleep(0.1)
+        worker, kernels_folder = mark.read_text().split(" ", 1)
+        if fault == "Ctrl-C":
+            process.send_signal(signal.SIGTERM)  # A shell's background jobs ignore SIGINT.
+        else:
+            psutil.Process(int(worker)).kill()
+        assert process.wait(60) == (130 if fault == "Ctrl-C" else 1)
+    assert set(contents(run.folder)) <= {".reviewkit.lock"}
+    assert not Path(kernels_folder).exists() and not list(scratch.iterdir())
+
+
+def test_a_long_temporary_folder_is_no_hindrance(lesson, run, tmp_path, monkeypatch):
+    (folder := tmp_path / ("long" * 40)).mkdir()
+    monkeypatch.setattr("tempfile.tempdir", str(folder))
+    lesson.write_text("# %%\nprint(1 + 1)\n")
+    execute(node := Notebook(lesson).read(), "01_lesson", run)
+    assert node.cells[0].outputs[0].text == "2\n"
 
 
 def test_a_refusal_is_one_line_with_status_2_before_anything_is_written(lesson, run, parquet):

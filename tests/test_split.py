@@ -1,3 +1,5 @@
+from unicodedata import normalize
+
 import pandas as pd
 import pytest
 from hypothesis import given
@@ -24,6 +26,21 @@ def test_copies_ignore_case_and_punctuation_but_short_phrases_are_not_copies():
 def test_texts_that_differ_in_one_vowel_sign_are_not_copies():
     texts = ["यह फोन बहुत अच्छा है दिन", "यह फोन बहुत अच्छा है दान", "यह फोन बहुत अच्छा है दिन।"]
     assert copies(pd.DataFrame({"text": texts})).tolist() == [False, False, True]
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "same"),
+    [
+        ("这个水壶烧水很快，而且很安静。", "这个水壶烧水很快 而且很安静", True),
+        ("このケトルはすぐに沸きます。", "このケトルはすぐに沸きます！", True),
+        ("กาต้มน้ำนี้เดือดเร็วมากและเงียบ", "กาต้มน้ำนี้เดือดเร็วมากและเงียบ!", True),
+        ("Très bon café, je suis ravi", normalize("NFD", "Très bon café, je suis ravi"), True),
+        ("这个水壶烧水很快，而且很安静。", "这个水壶烧水很慢，而且很安静。", False),
+        ("非常好用", "非常好用", False),
+    ],
+)
+def test_copies_are_found_in_any_script_and_form(first, second, same):
+    assert copies(pd.DataFrame({"text": [first, second]})).tolist() == [False, same]
 
 
 def test_with_a_given_split_only_training_copies_go():

@@ -1,3 +1,5 @@
+from unicodedata import normalize
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -6,7 +8,9 @@ from sklearn.feature_extraction.text import CountVectorizer
 
 from reviewkit.text import terms as terms_module
 from reviewkit.text.cleaning import Cleaner
+from reviewkit.text.contractions import IRREGULAR, NEGATED, WHOLE_WORDS
 from reviewkit.text.families import moods, spellings
+from reviewkit.text.lexicon import lexicon
 from reviewkit.text.phrase_table import PhraseTable
 from reviewkit.text.scopes import negated, opening
 from reviewkit.text.tables import installed
@@ -32,9 +36,10 @@ PARTS += ["www.a.b", "Colour", "😍", "\ud83d", "É", "好", "\xa0", "\x0b", "\
 TEXTS = st.lists(st.sampled_from(PARTS), max_size=12).map("".join) | st.text()
 
 
-def fitted(texts, longest=3, negation=False, scopes=()):
+def fitted(texts, longest=3, negation=False, scopes=(), times=3):
     terms = Terms(longest, negation, scopes)
-    return terms, terms.fit(Cleaner().coded(texts))
+    tokens = terms.fit(texts * times, installed(), np.arange(len(texts) * times))
+    return terms, tokens.part(0, len(texts))
 
 
 @given(st.lists(TEXTS, max_size=4))
@@ -43,8 +48,22 @@ def test_the_study_the_model_and_its_explanations_see_the_same_tokens(texts):
     assert lists == [
         [t for group, *_ in installed().located(text) for t in group] for text in texts
     ]
-    terms, _ = fitted([*texts, "word"])
-    assert installed().coded(texts, terms.words_).lists() == lists
+    terms, tokens = fitted([*texts, "word"])
+    assert installed().coded(texts, terms.words_).lists() == tokens.lists()[:-1]
+
+
+def test_fitting_and_scoring_agree_on_every_entry_of_every_table():
+    tokenizer = installed()
+    entries = [*tokenizer.spellings, *tokenizer.spellings.values(), *tokenizer.emoji, *lexicon()]
+    entries += [*WHOLE_WORDS, *(f"{verb}nt" for verb in [*NEGATED.split("|"), *IRREGULAR])]
+    terms, tokens = fitted(entries, longest=1)
+    assert tokenizer.coded(entries, terms.words_).lists() == tokens.lists()
+
+
+@given(st.text("aeiouéèñüçÅ한국ệ ,", max_size=20))
+def test_an_accent_reads_the_same_however_it_is_stored(text):
+    composed, apart = Cleaner().transform([normalize(form, text) for form in ("NFC", "NFD")])
+    assert composed == apart
 
 
 def test_a_token_is_traced_to_the_word_as_typed():
@@ -55,13 +74,13 @@ def test_a_token_is_traced_to_the_word_as_typed():
 
 
 @given(st.lists(st.lists(st.sampled_from(["aa", "bb", "cc"]), max_size=9), min_size=1, max_size=9))
-def test_terms_equal_scikit_learns_words_and_repeated_phrases(documents):
-    texts = [" ".join(words) for words in [*documents, ["aa"]]]
-    terms, tokens = fitted(texts, longest=4)
+def test_terms_equal_scikit_learns_that_three_reviews_share(documents):
+    texts = [" ".join(words) for words in [*documents, *[["aa"]] * 3]]
+    terms, tokens = fitted(texts, longest=4, times=1)
     counter = CountVectorizer(ngram_range=(1, 4))
     counts = counter.fit_transform(texts).toarray()
-    kept = (counts.sum(axis=0) > 1) | [" " not in term for term in counter.get_feature_names_out()]
-    ours = terms.transform(tokens).toarray()
+    kept = (counts > 0).sum(axis=0) >= 3
+    ours = terms.transform(tokens).toarray()[:, 1:]
     assert sorted(map(tuple, ours.T[ours.any(axis=0)])) == sorted(map(tuple, counts.T[kept] > 0))
 
 
@@ -74,10 +93,10 @@ def test_blocks_and_the_cap_on_words_lose_no_review(monkeypatch):
 
 
 @pytest.mark.parametrize("scopes", [(), (opening,)])
-def test_every_column_may_learn(scopes):
+def test_every_column_but_the_unknown_words_may_learn(scopes):
     terms, _ = fitted(["aa bb", "aa bb"], scopes=scopes)
     assert terms.trust.shape == (terms.width,)
-    assert terms.trust[[0, -1]].tolist() == [1, 0.7]
+    assert terms.trust[[0, 1, -1]].tolist() == [0, 1, 0.7]
 
 
 def test_negation_ends_with_its_clause_or_its_review():

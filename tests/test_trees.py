@@ -71,7 +71,7 @@ def test_a_tree_deeper_than_pythons_recursion_limit():
 
 
 def test_the_features_are_counts_then_happiness_then_length():
-    features = TreeFeatures(size=1).fit([["good", "good", "length"]])
+    features = TreeFeatures(size=1).fit([["good", "good", "length"]] * 3)
     assert list(features.vocabulary_) == ["good", HAPPINESS, LENGTH]
     assert features.transform([["good", "chair"]]).toarray()[0] == pytest.approx([1, 1.9, 2])
 

@@ -15,13 +15,14 @@ import numpy as np
 import pandas as pd
 
 from reviewkit import plots
-from reviewkit.data.copies import copy_keys
+from reviewkit.data.copies import originals
 from reviewkit.display import say, show
 from reviewkit.evaluation.wording import listed
 from reviewkit.plots.letters import is_drawable
 from reviewkit.study import NOT_ENGLISH, Study
 from reviewkit.text.cleaning import FULL, LIGHT, Cleaner, stop_words
 from reviewkit.text.lexicon import happiness
+from reviewkit.text.sharing import shared_terms
 from reviewkit.text.spelling import americanize
 
 study = Study("01")
@@ -52,7 +53,7 @@ if not study.is_english:
     say(NOT_ENGLISH)
 
 # %%
-keys = copy_keys(reading.reviews["text"])
+keys = originals(reading.reviews["text"])
 repeated = reading.reviews.groupby(keys)["text"].agg(times="size", text="first").query("times > 1")
 if len(repeated):
     say(f"Texts that appear more than once: {len(repeated):,}. The most repeated begin like this.")
@@ -216,19 +217,22 @@ def statistics(name: str) -> dict[str, int]:
 show(pd.DataFrame({name: statistics(name) for name in cleaned}))
 
 # %%
+shared = shared_terms(cleaned["light"]) | shared_terms(cleaned["full"])
 dirt = [test for kind, test in kinds.items() if kind != "negations"]
 left = [
     token
     for token in counts["full"].sort_values(ascending=False).index
-    if any(t(token) for t in dirt)
+    if any(t(token) for t in dirt) and token in shared
 ]
 say(f"What gets past full cleaning, most frequent first: {listed(left[:8], quoted=True)}.")
 
 # %% [markdown]
 # ## Which words are the most frequent?
+#
+# A word that only one or two reviews hold may be somebody's name, so no list here shows one.
 
 # %%
-both = {"light cleaning": counts["light"], "full cleaning": counts["full"]}
+both = {f"{name} cleaning": counts[name].filter(sorted(shared)) for name in ("light", "full")}
 study.figure("frequent_words", plots.frequent_words(both, "Which tokens are the most frequent?"))
 
 # %%
@@ -245,7 +249,9 @@ say(
 # which contain the word. The usual word cloud draws each word at a size that follows its count.
 
 # %%
-present = pd.DataFrame({"word": [sorted(set(words)) for words in cleaned["full"]]}, reviews.index)
+present = pd.DataFrame(
+    {"word": [sorted(shared.intersection(w)) for w in cleaned["full"]]}, reviews.index
+)
 pairs = present.assign(rating=reviews["rating"]).explode("word").dropna()
 observed = pairs.value_counts().unstack(fill_value=0).reindex(columns=study.scale, fill_value=0)
 study.figure("clouds_frequent", plots.clouds(observed, "Which words does each rating use most?"))

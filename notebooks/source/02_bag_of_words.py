@@ -23,6 +23,7 @@ from reviewkit.text.bag_of_words import BagOfWords
 from reviewkit.text.cleaning import FULL, LIGHT, Cleaner, is_word
 from reviewkit.text.lexicon import polar_counts
 from reviewkit.text.ngrams import NGrams, Phrases
+from reviewkit.text.sharing import shared_terms
 
 study = Study("02")
 validation = study.scorer(study.validation)
@@ -222,7 +223,10 @@ show(pd.DataFrame({name: r.predict(probes).expected for name, r in both.items()}
 phrases = Phrases(longest=2, threshold=0.1).fit(tokens.train).phrases_
 common = [term for term in bigrams.features.terms if " " in term and is_word(term.replace(" ", ""))]
 negated = [term for term in common if term.startswith("not ")]
-say(f"At 10%, frequent phrases are {listed([t for t in common if t in phrases][:8], quoted=True)}.")
+frequent = phrases.keys() & shared_terms(NGrams(2).transform(tokens.train))
+say(
+    f"At 10%, frequent phrases are {listed([t for t in common if t in frequent][:8], quoted=True)}."
+)
 say(f"Of {len(negated):,} bigrams that begin with “not”, {len(phrases.keys() & negated)} pass.")
 
 # %%

@@ -26,6 +26,7 @@ from reviewkit.study import BASELINE, Study
 from reviewkit.text.bag_of_words import BagOfWords
 from reviewkit.text.cleaning import Cleaner
 from reviewkit.text.ngrams import NGrams
+from reviewkit.text.sharing import FEWEST_SHARING
 
 study = Study("04")
 validation = study.scorer(study.validation)
@@ -265,11 +266,13 @@ say(
 # %% [markdown]
 # ## Which words weigh most?
 #
-# A term's weight for a rating is how far it raises that rating's score.
+# A term's weight for a rating is how far it raises that rating's score. We list only terms that
+# three reviews or more share, since a rarer one may be somebody's name.
 
 # %%
 best = cures[kept].model
 weights = pd.DataFrame(best.weights_, features.terms, study.scale[best.classes_])
+weights = weights[(features.train > 0).sum(axis=0).A1 >= FEWEST_SHARING]
 title = "Which terms weigh most for each rating?"
 study.figure("weights", plots.word_weights(weights.reindex(columns=study.scale), title))
 

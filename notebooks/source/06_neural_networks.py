@@ -26,6 +26,7 @@ from reviewkit.report.encoder import record_encoder
 from reviewkit.study import BASELINE, ENCODER, Study
 from reviewkit.text.cleaning import Cleaner, is_word, stop_words
 from reviewkit.text.embeddings import WordVectors, positive_pmi, similarities
+from reviewkit.text.sharing import shared_terms
 
 # %%
 study = Study("06")
@@ -55,7 +56,8 @@ show_source(positive_pmi)
 # %%
 embedding = WordVectors(dimensions=100, window=2).fit(tokens.train)
 is_a_word = embedding.vectors_.index.map(is_word).to_numpy(bool)
-vectors = embedding.vectors_[is_a_word | (is_a_word.sum() < 5)][:3000]
+vectors = embedding.vectors_[is_a_word | (is_a_word.sum() < 5)]
+vectors = vectors[vectors.index.isin(shared_terms(tokens.train))][:3000]
 content = vectors.index.difference(stop_words(), sort=False)
 
 

@@ -18,7 +18,8 @@ from reviewkit.evaluation.metrics import METRICS
 from reviewkit.evaluation.predictions import Predictions, fit, predict
 from reviewkit.evaluation.records import helpfulness_records, rating_records, save_helpfulness
 from reviewkit.evaluation.sweeps import sweep
-from reviewkit.evaluation.wording import listed, standing
+from reviewkit.evaluation.verdicts import against_guess, standing
+from reviewkit.evaluation.wording import listed
 
 # %%
 from reviewkit.helpfulness import ranking
@@ -80,6 +81,7 @@ if rivals:
         f"On the scale of {low:g} to {high:g}, its typical",
         f"error (soft RMSE) is {estimates.loc[winner, 'soft RMSE']}, against",
         f"{board.loc[BASELINE, 'soft RMSE']:.3f} for ignoring the text. Brackets hold 95% intervals.",
+        against_guess(beats_baseline, len(study.test)),
         lead=f"Use “{winner}”."
         if useful
         else "Use none: the chosen model is not clearly better than a guess.",

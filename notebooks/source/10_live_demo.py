@@ -10,11 +10,12 @@ from IPython.display import HTML, display
 
 from reviewkit.demo.card import card
 from reviewkit.demo.panel import panel
-from reviewkit.demo.voices import voices
+from reviewkit.demo.voices import saved_model, voices
 from reviewkit.study import RECOMMENDED, Study
 
 study = Study("10")
-models = voices(study)
+model = saved_model(study)
+models = voices(study, model)
 
 # %% [markdown]
 # ## A worked example
@@ -40,7 +41,7 @@ display(HTML(card(EXAMPLES["Mixed"], models[RECOMMENDED](EXAMPLES["Mixed"]))))
 # true rating. The panel needs a running kernel.
 
 # %% tags=["skip-execution"]
-panel(models, EXAMPLES, study.test)
+panel(models, EXAMPLES, model.unseen(study.test))
 
 # %% [markdown]
 # Helpfulness always comes from the model of notebook 08. Naive Bayes and RMLR have fixed settings

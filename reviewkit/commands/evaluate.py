@@ -8,49 +8,57 @@ import pandas as pd
 from reviewkit.data.documents import documents
 from reviewkit.data.errors import DataError
 from reviewkit.data.options import Options
+from reviewkit.data.scale import is_same_scale
 from reviewkit.data.split import FEWEST_PRODUCTS, product_groups
 from reviewkit.data.table import Reading
 from reviewkit.evaluation.intervals import Estimate, Scorer
 from reviewkit.evaluation.metrics import HEADLINE, METRICS, calibration_error
 from reviewkit.evaluation.predictions import Array, Predictions
+from reviewkit.evaluation.verdicts import against_guess
 from reviewkit.helpfulness.scores import metrics
 from reviewkit.helpfulness.target import FEWEST_REVIEWS, Target
 from reviewkit.scoring.model import Model
 
+NEARLY_ALL = 0.9
+NO_MEMORY = (
+    "This model file is of an older format, and cannot know which reviews it learned from. If any"
+    " of these were among them, the scores below are too good. Train it again to be sure."
+)
 UNITS = {"helpfulness": "points", "expected_helpful_votes": "votes"}
 KNOWN = METRICS | {metric.name: metric for unit in UNITS.values() for metric in metrics(unit)}
 
 
-def evaluate(model: Model, reading: Reading, options: Options) -> str:
-    reviews = reading.reviews
-    check_scale(model.scale, reviews["rating"], options.ends(), reading.name)
+def unlearned(model: Model, reading: Reading, options: Options) -> pd.DataFrame:
+    """The reviews that can test the model: on its scale, and not among those that it learned."""
+    check_scale(model, reading.reviews["rating"], options.ends(), reading.name)
+    unseen, count = model.unseen(reading.reviews), len(reading.reviews)
+    if count - len(unseen) >= NEARLY_ALL * count:
+        raise DataError(
+            f"The model learned from {count - len(unseen):,} of the {count:,} reviews in"
+            f" {reading.name}, so its scores on them would flatter it. Give reviews that it has not"
+            " seen, or use the scores that train printed."
+        )
+    return unseen
+
+
+def evaluate(model: Model, reviews: pd.DataFrame, left_out: int) -> str:
     by_product = "product" in reviews and reviews["product"].nunique() >= FEWEST_PRODUCTS
-    left_out = ", ".join(f"{reason} ({count:,})" for reason, count in reading.dropped.items())
     warning = model.strangeness(model.pairs(model.rater.read(documents(reviews)[:20_000].tolist())))
     parts = [
+        NO_MEMORY * (model.memory is None),
         description(scores(model, reviews, by_product)),
-        left_out and f"Left out: {left_out}.",
+        f"Left out: {left_out:,} reviews that the model learned from." * (left_out > 0),
         warning,
     ]
     return "\n\n".join(filter(None, parts))
 
 
 def check_scale(
-    ours: Array, ratings: pd.Series, stated: tuple[float, float] | None, name: str
+    model: Model, ratings: pd.Series, stated: tuple[float, float] | None, name: str
 ) -> None:
-    """Either may lack a rare rating. But five stars fit inside ten points, and are not the same."""
-    theirs, step = np.unique(ratings), np.diff(ours).min()
-    on_steps = np.isclose((theirs - ours[0]) / step % 1, 0) | np.isin(theirs, ours)
-    beyond = ratings[~ratings.between(ours[0], ours[-1])]
-    rare = (
-        len(beyond) <= 0.02 * len(ratings) and beyond.between(ours[0] - step, ours[-1] + step).all()
-    )
-    smaller = (
-        stated[1] < ours[-1]
-        if stated
-        else any(theirs[-1] <= end < ours[-1] / 1.5 for end in (5, 10))
-    )
-    if not on_steps.all() or not rare or smaller or (stated and stated[1] > ours[-1] + step):
+    ours, theirs = np.union1d(model.scale, model.ends), np.unique(ratings)
+    on_steps = np.isclose((theirs - ours[0]) / np.diff(ours).min() % 1, 0) | np.isin(theirs, ours)
+    if not on_steps.all() or not is_same_scale(model.ends, ratings, stated):
         raise DataError(
             f"{name} is on a different scale: its {len(theirs)} ratings run from {theirs[0]:g} to"
             f" {theirs[-1]:g}, and the model's {len(ours)} from {ours[0]:g} to {ours[-1]:g}. If it"
@@ -64,8 +72,10 @@ def scores(model: Model, reviews: pd.DataFrame, by_product: bool) -> dict[str, A
     groups = product_groups(reviews).to_numpy() if by_product else np.arange(len(reviews))
     ours = predictions(found.filter(regex="^p_").to_numpy(), model.scale)
     usual = predictions(np.tile(model.rater.base_rates, (len(truth), 1)), model.scale)
-    rating = table(Scorer(truth, groups, HEADLINE), {"model": ours, "majority class": usual})
+    scorer = Scorer(truth, groups, HEADLINE)
+    rating = table(scorer, {"model": ours, "majority class": usual})
     facts = {
+        "verdict": against_guess(scorer.differences(ours, usual), len(reviews)),
         "reviews": len(reviews),
         "rating": rating,
         "calibration_error": calibration_error(truth, ours),
@@ -122,6 +132,8 @@ def description(facts: dict[str, Any]) -> str:
         return pd.DataFrame.from_dict(cells, orient="index").fillna("-").to_string()
 
     lines = [
+        facts["verdict"],
+        "",
         f"The ratings of {facts['reviews']:,} reviews, with 95% intervals:",
         shown(facts["rating"]),
         (

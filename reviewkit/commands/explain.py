@@ -26,7 +26,7 @@ def facts(model: Model, scores: pd.Series) -> dict[str, str]:
     chance, expected = scores[f"p_{rating:g}"], scores["expected_rating"]
     lines = {
         "Stars": (
-            f"{rating:g} of {model.scale[-1]:g} ({chance:.0%} likely; expected {expected:.1f})"
+            f"{rating:g} of {model.ends[1]:g} ({chance:.0%} likely; expected {expected:.1f})"
         ),
         "90% range": f"{scores['rating_low']:g} to {scores['rating_high']:g}",
     }

@@ -16,6 +16,7 @@ from reviewkit.data.errors import DataError
 from reviewkit.data.formats.grid import Batch
 from reviewkit.data.gathering import check_lengths
 from reviewkit.data.options import Options
+from reviewkit.data.scale import is_same_scale
 from reviewkit.data.sources import refusing, unrated_batches
 from reviewkit.data.table import without_ratings
 from reviewkit.data.writing import whole_or_nothing
@@ -67,8 +68,8 @@ class Writer:
         self.rows = self.empty = self.flagged = 0
         self.pairs = np.zeros(2, dtype=int)
         self.renamed: dict[str, str] = {}
-        ends = options.ends()
-        self.same_scale = None if ends is None else ends == (model.scale[0], model.scale[-1])
+        self.stated = options.ends()
+        self.same_scale: bool | None = None
 
     def write(
         self, batches: Iterator[tuple[Batch, dict[str, str]]], progress: Callable[[int], None]
@@ -111,14 +112,9 @@ class Writer:
         """Empty where there is no rating on the model's scale. The first ratings tell the scale."""
         scale, given = self.model.scale, stars.dropna()
         if self.same_scale is None and len(given):
-            outside = (~given.between(scale[0], scale[-1])).sum() > max(1, 0.05 * len(given))
-            # Five stars are not the lower half of ten points. But no scale ends at two stars.
-            smaller = (
-                len(given) >= 20 and given.max() in ratings.TOPS and 2 * given.max() <= scale[-1]
-            )
-            self.same_scale = not outside and not smaller
+            self.same_scale = is_same_scale(self.model.ends, given, self.stated)
         usable = (
-            stars.between(scale[0], scale[-1])
+            stars.between(*self.model.ends)
             & scores["expected_rating"].notna()
             & bool(self.same_scale)
         )

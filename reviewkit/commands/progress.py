@@ -1,6 +1,5 @@
 """Say how far a long job has come."""
 
-import signal
 import sys
 import time
 from collections.abc import Callable, Iterator
@@ -9,7 +8,7 @@ from contextlib import contextmanager
 
 @contextmanager
 def counter() -> Iterator[Callable[[int], None]]:
-    """One line on a terminal, or a line every few seconds in a log. `kill` acts like Ctrl-C."""
+    """One line on a terminal, or a line every few seconds in a log."""
     started = last = time.monotonic()
     live = sys.stderr.isatty()
 
@@ -20,9 +19,7 @@ def counter() -> Iterator[Callable[[int], None]]:
             last, line = now, f"Scored {rows:,} rows in {now - started:.0f} s"
             print(line, end="\r" if live else "\n", file=sys.stderr, flush=True)
 
-    before = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         yield count
     finally:
-        signal.signal(signal.SIGTERM, before)
         print("\033[K" * live, end="", file=sys.stderr)

@@ -1,16 +1,23 @@
 """Fit the recommended models, and score them on reviews that they did not learn from."""
 
 from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import pandas as pd
 
 from reviewkit.commands.evaluate import scores
 from reviewkit.data.corpus import Corpus
 from reviewkit.data.documents import documents
-from reviewkit.helpfulness.ladder import stack
+from reviewkit.evaluation.intervals import Scorer
+from reviewkit.evaluation.verdicts import against_baselines
+from reviewkit.helpfulness.ladder import Ladder, stack
+from reviewkit.helpfulness.scores import STACK, Contest
 from reviewkit.helpfulness.target import helpfulness_target
 from reviewkit.models.encoder import EncoderModel
 from reviewkit.models.rating import RatingModel
-from reviewkit.models.vote_top import unbeaten
 from reviewkit.scoring.encoder import Encoder
+from reviewkit.scoring.memory import remember
 from reviewkit.scoring.model import Model
 
 
@@ -20,30 +27,42 @@ def fit_encoder(corpus: Corpus, name: str, minutes: float) -> Encoder:
 
 
 def train(corpus: Corpus, encoder: Encoder | None = None) -> Model:
-    """It learns from train and validation, so its `held_out` scores are its very own.
+    """A model of every review. Its `held_out` scores are from before it learned the test ones."""
+    facts = tested(corpus, encoder).held_out
+    model = fitted(corpus, corpus.reviews, encoder)
+    return replace(model, held_out=facts | {"refitted_reviews": len(corpus.reviews)})
 
-    An `encoder` must have been fitted on those same reviews.
+
+def tested(corpus: Corpus, encoder: Encoder | None = None) -> Model:
+    """A model of train and validation, with its scores on the test reviews.
+
+    An `encoder` must have been fitted on train and validation too.
     """
     reviews = corpus.reviews.assign(document=documents(corpus.reviews))
     known, test = reviews[reviews["split"] != "test"], reviews[reviews["split"] == "test"]
-    rater = (
-        encoder.rater if encoder else RatingModel().fit(known["document"], known["rating"]).rater_
-    )
-    facts: dict[str, object] = {"training_reviews": len(known), "split": corpus.split.method}
-    helper = None
-    if target := helpfulness_target(reviews):
-        helpfulness = stack(target, known)
-        helper = helpfulness.helper_
-        facts |= {
-            "helpfulness_summary": helpfulness.summary(),
-            "helpfulness_mean": helpfulness.mean_,
-        }
-        facts["helpfulness_unbeaten"] = unbeaten(helpfulness.held_out_)
-    model = Model(rater, helper, facts, encoder)
-    found, pairs = model.pairs(rater.read(test["document"].tolist()))
-    facts = (
-        facts
-        | scores(model, test, corpus.split.by_product)
-        | {"familiarity": found / max(pairs, 1)}
-    )
+    model = fitted(corpus, known, encoder)
+    found, pairs = model.pairs(model.rater.read(test["document"].tolist()))
+    facts = model.held_out | scores(model, test, corpus.split.by_product)
+    facts |= {"split": corpus.split.method, "familiarity": found / max(pairs, 1)}
+    if model.helper and (target := helpfulness_target(reviews)):
+        guesses = Ladder(target, known, test).baselines()
+        guesses[STACK] = model.helper.predict(test["document"].tolist())
+        scorer = partial(Scorer.of, by_product=corpus.split.by_product)
+        beaten = Contest.of(target, test, guesses, scorer).beaten()
+        facts["helpfulness_summary"] = against_baselines(beaten)
+        facts["helpfulness_unbeaten"] = [name for name in beaten if not beaten[name]]
     return replace(model, held_out=facts)
+
+
+def fitted(corpus: Corpus, reviews: pd.DataFrame, encoder: Encoder | None) -> Model:
+    reviews = reviews.assign(document=documents(reviews))
+    if encoder:  # The network's outputs are the ratings that it saw.
+        reviews = reviews[reviews["rating"].isin(encoder.rater.scale)]
+    rater = RatingModel().fit(reviews["document"], reviews["rating"]).rater_
+    facts: dict[str, Any] = {"training_reviews": len(reviews)}
+    helper = None
+    if target := helpfulness_target(corpus.reviews):
+        helpfulness = stack(target, reviews)
+        helper, facts["helpfulness_mean"] = helpfulness.helper_, helpfulness.mean_
+    memory, encoder = remember(reviews["text"]), encoder and replace(encoder, rater=rater)
+    return Model(rater, helper, facts, corpus.ends, memory, encoder)

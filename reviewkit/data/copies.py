@@ -1,9 +1,19 @@
 """Find reviews that were posted more than once."""
 
+import re
+import unicodedata
+from collections.abc import Iterable
+
+import numpy as np
 import pandas as pd
 
 # "Great product" from two people is two reviews. Five words in the same order rarely are.
 FEWEST_WORDS = 5
+# Scripts without spaces, and about how many of their characters make a word.
+UNSPACED = {
+    re.compile("[\u3040-\u30ff\u3400-\u9fff\U00020000-\U0003ffff]"): 1.7,  # Chinese, Japanese
+    re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff]"): 4,  # Thai, Lao, Burmese, Khmer
+}
 
 
 def copies(reviews: pd.DataFrame) -> pd.Series:
@@ -12,17 +22,45 @@ def copies(reviews: pd.DataFrame) -> pd.Series:
     A file's own split is taken as given, so only its training rows go: those that repeat a
     held-out row or an earlier training row.
     """
-    keys = copy_keys(reviews["text"])
     removable = pd.Series(True, index=reviews.index)
     if "split" in reviews:
         removable = reviews["split"] == "train"
-    held_out_first = keys[removable.sort_values(kind="stable").index]
-    return held_out_first.duplicated().reindex(reviews.index) & keys.notna() & removable
+    groups = pd.Series(originals(reviews["text"].tolist()), reviews.index)
+    held_out_first = groups[removable.sort_values(kind="stable").index]
+    return held_out_first.duplicated().reindex(reviews.index) & removable
 
 
-def copy_keys(texts: pd.Series) -> pd.Series:
-    """Each text's lower-cased words, which its copies share. Missing for a short text."""
-    # Arrow's strings, because its regular expressions know the letters and marks of every script.
-    keys = texts.astype("string[pyarrow]").str.lower().str.replace("['’]", "", regex=True)
-    keys = keys.str.replace(r"[^\p{L}\p{M}\p{N}]+", " ", regex=True).str.strip()
-    return keys.where(keys.str.count(" ") + 1 >= FEWEST_WORDS)
+def originals(texts: Iterable[str]) -> np.ndarray:
+    """For each text, the position of the first with the same words. A short one is its own."""
+    first: dict[str, int] = {}
+    keys = enumerate(map(copy_key, texts))
+    return np.array([first.setdefault(key, at) if is_long(key) else at for at, key in keys], int)
+
+
+def copy_key(text: str) -> str:
+    """The text's words, whatever their case, punctuation or way of storing accents."""
+    plain = unicodedata.normalize("NFKC", text).lower()
+    return " ".join(plain.translate(WORDS_ALONE).split())
+
+
+def is_long(key: str) -> bool:
+    """Whether a text with this key is too long for two people to write by chance."""
+    words = key.count(" ") + 1.0
+    if not key.isascii():
+        words -= sum(len(script.findall(key)) * (1 - 1 / n) for script, n in UNSPACED.items())
+    return words > FEWEST_WORDS - 1
+
+
+class WordsAlone(dict[int, str]):
+    """A table for `str.translate`. A character of a script without spaces is set apart."""
+
+    def __missing__(self, point: int) -> str:
+        new = chr(point)
+        if unicodedata.category(new)[0] not in "LMN":
+            new = "" if new in "'’" else " "
+        elif any(script.match(new) for script in UNSPACED):
+            new = f" {new} "
+        return self.setdefault(point, new)
+
+
+WORDS_ALONE = WordsAlone()

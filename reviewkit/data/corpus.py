@@ -11,13 +11,13 @@ from reviewkit.data.errors import DataError
 from reviewkit.data.gathering import SEED as SEED
 from reviewkit.data.limits import SAMPLE_REVIEWS
 from reviewkit.data.options import Options
+from reviewkit.data.scale import MOST_RATINGS
 from reviewkit.data.sources import read
 from reviewkit.data.split import SHARES, Split, split
 from reviewkit.data.table import Reading
 
 FEWEST_REVIEWS = 100
 FEWEST_ON_A_SIDE = 10
-MOST_RATINGS = 21  # 0 to 10 in halves
 
 
 @dataclass(frozen=True)
@@ -27,6 +27,13 @@ class Corpus:
     reading: Reading
     reviews: pd.DataFrame
     split: Split
+
+    @property
+    def ends(self) -> tuple[float, float]:
+        """The lowest and highest rating: as they were stated, or else as they were given."""
+        ratings = self.reviews["rating"]
+        low, high = self.reading.ends or (ratings.min(), ratings.max())
+        return float(low), float(high)
 
 
 def prepare(source: str | Path) -> Corpus:
@@ -43,7 +50,7 @@ def corpus_of(reading: Reading, source: str | Path) -> Corpus:
     check_size(reading.reviews, reading.name)
     reviews = reading.reviews[~copies(reading.reviews)]
     check_size(reviews, f"Without its copies, {reading.name}")
-    if source == DEFAULT:
+    if source == DEFAULT and reading.columns.get("product") == "Clothing ID":
         dealt = split(reviews.assign(split=clothing_split(reviews["product"])), SEED)
         dealt = replace(dealt, method="by product, from a fixed list")
     else:

@@ -20,6 +20,18 @@ def facts(reading: Reading) -> dict[str, Any]:
     }
 
 
+def statement(reading: Reading) -> str:
+    """In short, for a command to say before it starts."""
+    ratings = reading.reviews["rating"]
+    low, high = reading.ends or (ratings.min(), ratings.max())
+    columns = ", ".join(f"{quoted([name])} as {role}" for role, name in reading.columns.items())
+    dropped = "; ".join(f"{reason}: {count:,}" for reason, count in reading.dropped.items())
+    return (
+        f"Read {reading.name}: {columns}. The scale is {low:g} to {high:g}. Kept {len(ratings):,}"
+        f" of {reading.rows_read:,} rows{f' ({dropped})' if dropped else ''}."
+    )
+
+
 def description(reading: Reading) -> str:
     found = facts(reading)
     lines = [

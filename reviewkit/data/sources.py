@@ -76,6 +76,7 @@ def read_path(path: Path, name: str, options: Options) -> Reading:
         blanked.update(counts)
     columns = {role: column for _, found, _ in reversed(parts) for role, column in found.items()}
     columns = {role: columns[role] for role in NAMES if role in columns}
+    stated = ((float(rows["rating"].min()), top) for top in gathering.tops)  # As in "4/5".
     return Reading(
         name,
         joined(tables),
@@ -84,6 +85,8 @@ def read_path(path: Path, name: str, options: Options) -> Reading:
         dict(+blanked),
         columns,
         [p[0] for p in parts],
+        options.ends()
+        or next(((float(rows["rating"].min()), top) for top in gathering.tops), None),
     )
 
 

@@ -10,7 +10,7 @@ import nbformat
 
 from reviewkit.data.errors import DataError
 from reviewkit.data.options import Options
-from reviewkit.data.writing import typed_path
+from reviewkit.data.writing import write_text
 from reviewkit.report.notebooks import DEMO
 from reviewkit.report.runner import ready_for_demo
 from reviewkit.run import Run
@@ -23,15 +23,14 @@ def launch(run: Run, options: Options, model: Path | None = None) -> None:
         raise DataError("The demo needs JupyterLab. Run: pip install jupyterlab")
     if model:
         load_model(model)  # A refusal belongs in the terminal.
-        run = replace(run, demo_model=str(typed_path(model).absolute()))
+        run = replace(run, demo_model=str(model.absolute()))
     ready_for_demo(run, options)
     folder = run.folder / "demo"
-    folder.mkdir(exist_ok=True)
-    nbformat.write(DEMO.read(), folder / f"{DEMO.name}.ipynb")
+    write_text(folder / f"{DEMO.name}.ipynb", nbformat.writes(DEMO.read()))
     print("In JupyterLab, choose Run > Run All Cells. Ctrl-C here stops it.", flush=True)
     command = [sys.executable, "-m", "jupyterlab", f"{DEMO.name}.ipynb", "--ip=127.0.0.1"]
     command += ["--ServerApp.allow_remote_access=False"]
-    command += ["--allow-root"] * (hasattr(os, "geteuid") and os.geteuid() == 0)
+    command += ["--allow-root"] * (os.geteuid() == 0)
     os.chdir(folder)
     os.execve(
         sys.executable, command, os.environ | run.environment() | {"JUPYTER_PREFER_ENV_PATH": "1"}

@@ -32,6 +32,7 @@ def panel(voices: dict[str, Voice], examples: dict[str, str], held_out: pd.DataF
     for button in buttons[:-1]:
         button.on_click(lambda pressed: setattr(box, "value", examples[pressed.description]))
     buttons[-1].on_click(draw)
+    buttons[-1].disabled = held_out.empty
     box.observe(refresh, "value")
     choice.observe(refresh, "value")
     refresh()

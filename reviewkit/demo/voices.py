@@ -11,7 +11,7 @@ import pandas as pd
 from sklearn.pipeline import make_pipeline
 
 from reviewkit.commands.explain import helpfulness
-from reviewkit.commands.train import train
+from reviewkit.commands.train import tested
 from reviewkit.evaluation.predictions import Array, fit, predict
 from reviewkit.models.naive_bayes import NaiveBayes
 from reviewkit.models.rmlr import RMLR
@@ -34,10 +34,14 @@ class Answer:
 Voice = Callable[[str], Answer]
 
 
-def voices(study: Study) -> dict[str, Voice]:
-    """The saved model, or a new one if there is none; and two that train in seconds."""
+def saved_model(study: Study) -> Model:
+    """The run's model, or a new one if there is none."""
     path = Path(study.run.demo_model or study.run.model)
-    saved = load_model(path) if path.exists() else train(study.corpus)
+    return load_model(path) if path.exists() else tested(study.corpus)
+
+
+def voices(study: Study, saved: Model) -> dict[str, Voice]:
+    """The saved model, and two that train in seconds."""
     model = replace(saved, encoder=None)
     known = sample(study.known, LIMIT)
     cleaner, *steps = word_and_bigram_tfidf()

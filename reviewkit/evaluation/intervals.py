@@ -1,17 +1,21 @@
 """Scores with 95% bootstrap intervals, and the one way that a comparison is put into words."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
+from scipy.stats import binomtest
 
+from reviewkit.data.split import product_groups
 from reviewkit.evaluation.metrics import HEADLINE, Metric
 from reviewkit.evaluation.predictions import Array
 
 RESAMPLES = 1000
+FEWEST_GROUPS = 5  # Resampling fewer shows nothing of how a score could vary.
+FEWEST_OF_EACH = 10  # With fewer hits or misses, resampling makes an accuracy look too sure.
 
 
 @dataclass(frozen=True)
@@ -78,9 +82,24 @@ class Scorer:
         self.metrics = metrics
         self.scored: dict[int, tuple[Any, Array]] = {}
 
+    @classmethod
+    def of(
+        cls,
+        rows: pd.DataFrame,
+        column: str = "rating",
+        metrics: Sequence[Metric] = HEADLINE,
+        *,
+        by_product: bool,
+    ) -> Self:
+        """For a column of these reviews."""
+        return cls(rows[column], product_groups(rows) if by_product else None, metrics)
+
     def estimates(self, predictions: Any) -> dict[str, Estimate]:
         """Each metric's score, by name."""
-        return self.summarise(self.draws(predictions), Estimate)
+        found = self.summarise(self.draws(predictions), Estimate)
+        if "accuracy" in found:
+            found["accuracy"] = widened(found["accuracy"], len(self.truth))
+        return found
 
     def differences(self, predictions: Any, baseline: Any) -> dict[str, Difference]:
         """Each metric's score minus the baseline's, by name."""
@@ -128,4 +147,15 @@ class Scorer:
 
     def summarise(self, draws: Array, kind: type[Estimate]) -> dict[str, Any]:
         bounds = pd.DataFrame(draws[1:]).quantile([0.025, 0.975])
+        if len(set(self.groups)) < FEWEST_GROUPS:
+            bounds *= np.nan
         return {m.name: kind(m, draws[0, i], *bounds[i]) for i, m in enumerate(self.metrics)}
+
+
+def widened(share: Estimate, count: int) -> Estimate:
+    """A share of `count` reviews, at least as unsure as Wilson's interval says."""
+    hits = round(share.value * count)
+    if min(hits, count - hits) >= FEWEST_OF_EACH:
+        return share
+    low, high = binomtest(hits, count).proportion_ci(method="wilson")
+    return replace(share, low=np.fmin(low, share.low), high=np.fmax(high, share.high))

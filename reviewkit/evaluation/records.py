@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from reviewkit.data.writing import whole_or_nothing
 from reviewkit.evaluation.predictions import Predictions
 
 
@@ -63,11 +64,9 @@ def helpfulness_records(records: Path) -> dict[str, Any]:
 
 
 def save(folder: Path, kind: str, about: dict[str, Any], arrays: dict[str, Any]) -> None:
-    folder.mkdir(parents=True, exist_ok=True)
     slug = re.sub(r"\W+", "-", about["name"].lower())
-    partial = folder / f"{slug}.partial.npz"
-    np.savez(partial, about=json.dumps(about), **arrays)
-    partial.replace(folder / f"{kind}.{slug}.npz")
+    with whole_or_nothing(folder / f"{kind}.{slug}.npz") as stream:
+        np.savez(stream, about=json.dumps(about), **arrays)
 
 
 def load(records: Path, kind: str) -> Iterator[tuple[dict[str, Any], dict[str, Any]]]:

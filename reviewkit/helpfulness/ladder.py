@@ -1,8 +1,9 @@
 """The ladder of models that the ratings climbed, as regressions and as classifiers of bands."""
 
 import warnings
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
@@ -86,7 +87,20 @@ class Ladder:
         voted = fit_on[target.enough(fit_on, 1)]
         voted = voted.sample(min(len(voted), LIMIT), random_state=0)
         self.target, self.rows, self.votes = target, rows, target.votes(voted)
-        self.inputs = inputs(voted, rows)
+        self.sides = voted, rows
+
+    @cached_property
+    def plain_inputs(self) -> dict[str, list[Any]]:
+        scale = np.unique(self.sides[0]["rating"])
+        tokens = (Cleaner().coded(side["document"].tolist()) for side in self.sides)
+        return {
+            "length": [np.log1p(side.lengths[:, None]) for side in tokens],
+            "stars": [(s[["rating"]].to_numpy() == scale).astype(float) for s in self.sides],
+        }
+
+    @cached_property
+    def text_inputs(self) -> dict[str, list[Any]]:
+        return text_inputs(self.sides, self.plain_inputs["length"])
 
     def choose(self) -> tuple[dict[str, Any], dict[str, Array]]:
         """Each rung's regression with the lowest RMSE on `rows`, and its guesses."""
@@ -115,16 +129,15 @@ class Ladder:
         return self.run(model, reads, self.votes.values).clip(0, highest)
 
     def run(self, model: Any, reads: str, y: Array) -> Array:
-        X, new = self.inputs[reads]
+        X, new = self.plain_inputs.get(reads) or self.text_inputs[reads]
         with warnings.catch_warnings():  # The network is stopped early on purpose.
             warnings.simplefilter("ignore", ConvergenceWarning)
             return clone(model).fit(X, y, sample_weight=self.votes.weights).predict(new)
 
 
-def inputs(*sides: pd.DataFrame) -> dict[str, list[Any]]:
+def text_inputs(sides: Sequence[pd.DataFrame], lengths: list[Array]) -> dict[str, list[Any]]:
     """Each kind of input, for each side. Only the first side is learned from."""
     tokens = [Cleaner().transform(side["document"]) for side in sides]
-    lengths = [np.log1p([[len(review)] for review in side]) for side in tokens]
     # The extra token keeps the dictionary from ever being empty.
     tokens = [[[*review, "", " "] for review in side] for side in tokens]
     tfidf = make_pipeline(BagOfWords(20_000, min_count=2), TfidfTransformer(sublinear_tf=True))
@@ -136,10 +149,8 @@ def inputs(*sides: pd.DataFrame) -> dict[str, list[Any]]:
         np.c_[svd.transform(w), happiness(t), n]
         for w, t, n in zip(words, tokens, lengths, strict=True)
     ]
-    scaler, scale = StandardScaler().fit(themes[0]), np.unique(sides[0]["rating"])
+    scaler = StandardScaler().fit(themes[0])
     return {
-        "length": lengths,
-        "stars": [(side[["rating"]].to_numpy() == scale).astype(float) for side in sides],
         "words": [
             csr_matrix(hstack([w, n - lengths[0].mean()]))
             for w, n in zip(words, lengths, strict=True)

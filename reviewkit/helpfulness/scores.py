@@ -8,9 +8,9 @@ import pandas as pd
 
 from reviewkit.evaluation.intervals import Scorer
 from reviewkit.evaluation.metrics import Metric
+from reviewkit.evaluation.verdicts import against_baselines, baselines_beaten
 from reviewkit.helpfulness.target import Target
 from reviewkit.models.linear import Array
-from reviewkit.models.vote_top import USEFUL_GAIN, standing
 
 STACK, WITH_STARS, CEILING = "Stacked model", "Stacked model + stars", "Ceiling from vote noise"
 BASELINES = {"Constant": "a constant", "Length": "length alone", "Stars": "stars alone"}
@@ -43,14 +43,13 @@ class Contest:
     def table(self) -> pd.DataFrame:
         return self.scorer.table(self.guesses)
 
+    def beaten(self) -> dict[str, bool]:
+        """Whether the stacked model beats each baseline."""
+        baselines = {wording: self.guesses[name] for name, wording in BASELINES.items()}
+        return baselines_beaten(self.scorer, self.guesses[STACK], baselines)
+
     def verdict(self) -> str:
-        """Whether the stacked model's RMSE is clearly and usefully below each baseline's."""
-        error, ours, beaten = self.scorer.metrics[0].name, self.guesses[STACK], {}
-        for name, wording in BASELINES.items():
-            change = self.scorer.differences(ours, self.guesses[name])[error]
-            useful = -change.value > USEFUL_GAIN * rmse(self.scorer.truth, self.guesses[name])
-            beaten[wording] = change.verdict == "better" and useful
-        return standing(beaten)
+        return against_baselines(self.beaten())
 
     def ceiling(self) -> dict[str, float]:
         """What a model that knew each review's true share would score against its few votes.

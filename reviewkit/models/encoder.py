@@ -10,13 +10,12 @@ from scipy.optimize import minimize
 from sklearn.utils.validation import check_consistent_length, check_is_fitted
 
 from reviewkit import transformer
+from reviewkit.data.copies import originals
 from reviewkit.models.rating import RatingEstimator, RatingModel, as_ratings
-from reviewkit.models.training import originals
 from reviewkit.scoring import ranges
 from reviewkit.scoring.encoder import Encoder, joined, opinions
 from reviewkit.scoring.inputs import as_texts
 from reviewkit.text.coded import Array
-from reviewkit.text.tables import installed
 
 
 class EncoderModel(RatingEstimator):
@@ -80,7 +79,7 @@ def held_out(texts: list[str], steps: Array) -> Array:
     every = int(max(np.clip(len(steps) / 600, 5, 10), len(steps) / 2000))
     shuffled = pd.Series(steps).sample(frac=1, random_state=0)
     turns = shuffled.groupby(shuffled).cumcount().sort_index().to_numpy()
-    held = (turns % every == 1)[originals(installed().coded(texts))] & (turns > 0)
+    held = (turns % every == 1)[originals(texts)] & (turns > 0)
     if not held.any():
         raise ValueError("An encoder needs more reviews: at least two different ones of a rating.")
     return held

@@ -12,7 +12,7 @@ from sklearn.utils.validation import check_consistent_length, check_is_fitted
 from reviewkit.models.linear import Array, fit_logistic
 from reviewkit.models.members import log_ratios
 from reviewkit.models.training import Training
-from reviewkit.models.vote_top import fit_top, held_out_errors, summary
+from reviewkit.models.vote_top import fit_top, summary
 from reviewkit.models.votes import Votes
 from reviewkit.scoring.helper import Helper
 from reviewkit.scoring.inputs import as_texts
@@ -49,7 +49,7 @@ class HelpfulnessModel(RegressorMixin, BaseEstimator):
         self.output_ = "expected_helpful_votes" if votes.total is None else "helpfulness"
         stars = None if ratings is None else as_stars(ratings)
         terms = Terms(longest=2, negation=True, scopes=(opening,))
-        training = Training(terms.fit(installed().coded(texts)), terms, FAMILIES)
+        training = Training(texts, terms, FAMILIES)
 
         scores = np.zeros((len(texts), 1 if stars is None else 2))
         folds = training.fold_numbers(votes.values, products)
@@ -61,17 +61,14 @@ class HelpfulnessModel(RegressorMixin, BaseEstimator):
         weights, means = learn(training, np.ones_like(voted), votes, stars)
 
         inputs = {"text": np.c_[training.log_lengths, scores], "length alone": training.log_lengths}
+        self.tops_ = {"text": fit_top(inputs["text"], votes, voted)}
         if stars is not None:
-            inputs |= {
-                "stars alone": stars[:, None],
-                "text and stars": with_stars(inputs["text"], stars),
-            }
-        self.tops_ = {
-            name: fit_top(inputs[name], votes, voted) for name in inputs if "text" in name
-        }
+            inputs["stars alone"] = stars[:, None]
+            self.tops_["text and stars"] = fit_top(with_stars(inputs["text"], stars), votes, voted)
         self.helper_ = Helper(installed(), terms, weights, means, self.tops_["text"])
         self.mean_ = float(np.average(votes.values[voted], weights=votes.weights[voted]))
-        self.held_out_ = held_out_errors(inputs, votes, folds, products)
+        products = None if products is None else np.asarray(products, dtype=object)
+        self.held_out_ = inputs, votes, folds, products
         return self
 
     def predict(self, X: Any, ratings: ArrayLike | None = None) -> Array:
@@ -89,7 +86,7 @@ class HelpfulnessModel(RegressorMixin, BaseEstimator):
     def summary(self) -> str:
         """What it predicts, and whether it beat the simple guesses on held-out reviews."""
         check_is_fitted(self)
-        return summary(self.held_out_, share=self.output_ == "helpfulness")
+        return summary(*self.held_out_)
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """R², over the voted reviews, weighted as in `fit`."""

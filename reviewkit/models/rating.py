@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_consistent_length, check_is_fitted, column_or_1d
 
+from reviewkit.data.scale import MOST_RATINGS
 from reviewkit.models.linear import Array
 from reviewkit.models.members import MEMBERS, Member
 from reviewkit.models.stack import fit_stack
@@ -20,8 +21,6 @@ from reviewkit.text.families import FAMILIES, Family
 from reviewkit.text.scopes import Scope, opening
 from reviewkit.text.tables import installed
 from reviewkit.text.terms import Terms
-
-MOST_RATINGS = 21
 
 
 class RatingEstimator(ClassifierMixin, BaseEstimator):
@@ -80,7 +79,7 @@ class RatingModel(RatingEstimator):
         self.classes_, steps, counts = np.unique(ratings, return_inverse=True, return_counts=True)
         self.base_rates_ = counts / len(steps)
         terms = Terms(self.longest, self.negation, self.scopes)
-        training = Training(terms.fit(installed().coded(texts)), terms, self.families)
+        training = Training(texts, terms, self.families)
         stack, probabilities, truth = fit_stack(training, steps, self.members)
         self.cutoffs_ = cutoffs = ranges.fit_cutoffs(probabilities, truth)
         self.rater_ = Rater(installed(), terms, self.classes_, self.base_rates_, *stack, cutoffs)

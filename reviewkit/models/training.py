@@ -7,26 +7,27 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import diags, hstack
 
+from reviewkit.data.copies import originals
 from reviewkit.models.linear import Array, Design
 from reviewkit.scoring.inputs import log_lengths, shrink
-from reviewkit.text.coded import Coded
 from reviewkit.text.families import Family, memberships
+from reviewkit.text.tables import installed
 from reviewkit.text.terms import Terms
 
 FOLDS = 5
 ENOUGH_HELD_OUT = 10_000
-SHORTEST_COPY = 6  # In tokens. Many people write "Great product!" by themselves.
 
 
 class Training:
     """The training reviews, ready to be learned from whole or in folds."""
 
-    def __init__(self, tokens: Coded, terms: Terms, families: Sequence[Family]) -> None:
+    def __init__(self, texts: list[str], terms: Terms, families: Sequence[Family]) -> None:
+        self.originals = originals(texts)
+        tokens = terms.fit(texts, installed(), self.originals)
         self.terms = terms.transform(tokens)
         self.shrink, self.log_lengths = shrink(tokens), log_lengths(tokens)
         self.own = diags(terms.trust, format="csc", dtype=np.float32)
         self.shared = memberships(terms, families)
-        self.originals = originals(tokens)
 
     def design(self, weights: Array) -> Design:
         """A term's weight sums its families' numbers and, if two reviews hold it, its own."""
@@ -55,14 +56,3 @@ class Training:
             if sizes.max() <= len(codes) / FOLDS:
                 order = np.argsort(np.argsort(-sizes, kind="stable"))[codes]
         return (order % FOLDS)[self.originals]
-
-
-def originals(tokens: Coded) -> Array:
-    """For each review, the first that has the same tokens. A short one is its own original."""
-    rows = np.arange(len(tokens))
-    keys = [
-        tokens.ids[start : start + length].tobytes() if length >= SHORTEST_COPY else row
-        for row, start, length in zip(rows, tokens.starts, tokens.lengths, strict=False)
-    ]
-    first: dict[Any, int] = {}
-    return np.array([first.setdefault(key, row) for row, key in enumerate(keys)])

@@ -9,9 +9,10 @@ import nbformat
 
 from reviewkit import transformer
 from reviewkit.data.errors import DataError
+from reviewkit.data.writing import write_text
 from reviewkit.report.execution import NotebookError, execute
 from reviewkit.report.notebooks import appendix
-from reviewkit.report.runner import shown, write
+from reviewkit.report.runner import shown
 from reviewkit.run import Run
 from reviewkit.social import sources
 
@@ -26,9 +27,8 @@ def build(folder: Path, *only: str) -> None:
     run = Run("appendix", folder.absolute(), encoder=encoder, minutes=60)
     for notebook in (each for each in appendix() if not only or each.number in only):
         started, path = time.monotonic(), run.folder / f"{notebook.name}.ipynb"
-        path.unlink(missing_ok=True)
         execute(node := notebook.read(commentary=bool(encoder)), notebook.name, run)
-        write(path, nbformat.writes(node) + "\n")
+        write_text(path, nbformat.writes(node) + "\n")
         print(f"Wrote {shown(path)} in {time.monotonic() - started:.0f} s", flush=True)
 
 

@@ -1,7 +1,7 @@
 """Put the run's encoder on the leaderboard, and keep it."""
 
 from reviewkit import transformer
-from reviewkit.commands.train import train
+from reviewkit.commands.train import tested
 from reviewkit.evaluation.sweeps import Sweep, sweep
 from reviewkit.models.encoder import EncoderModel
 from reviewkit.scoring.file import save_model
@@ -18,5 +18,5 @@ def record_encoder(study: Study) -> Sweep:
     chosen = sweep(EncoderModel(study.run.encoder, study.run.minutes), study.features())
     study.record(ENCODER, chosen)
     refitted = study.refitted.encoder_
-    save_model(train(study.corpus, refitted.on_scale(study.scale)), study.run.encoder_model)
+    save_model(tested(study.corpus, refitted.on_scale(study.scale)), study.run.encoder_model)
     return chosen

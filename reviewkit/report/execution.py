@@ -48,17 +48,17 @@ def execute(node: NotebookNode, name: str, run: Run) -> None:
     # An encoder is fitted twice, and then reads the held-out reviews.
     seconds = round(2 * (CELL_SECONDS + 60 * run.minutes)) if run.encoder else CELL_SECONDS
     executor = Executor(timeout=seconds, record_timing=False, on_cell_start=on_cell_start)
-    with tempfile.TemporaryDirectory() as scratch:
+    with scratch_folder(room=4) as scratch:
         # With no kernel folders to search, "python3" is this interpreter, whatever the user has.
         manager = KernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
         # With the default, blocking client, neither a time-out nor a dead kernel is ever noticed.
         manager.client_class = "jupyter_client.asynchronous.AsyncKernelClient"
         manager.connection_file = str(Path(scratch, "kernel.json"))
         # Sockets in a private folder: no open port, and no race for one.
-        if sys.platform != "win32":
-            manager.transport, manager.ip = "ipc", str(Path(scratch, "k"))
+        manager.transport, manager.ip = "ipc", str(Path(scratch, "k"))
         # The user's IPython profile, and its start-up scripts, stay out too.
         environment = os.environ | ONE_THREAD | run.environment() | {"IPYTHONDIR": scratch}
+        environment["TMPDIR"] = scratch
         environment["MPLCONFIGDIR"] = str(pooch.os_cache("reviewkit") / "matplotlib")
         manager.start_kernel(cwd=scratch, env=environment)
         try:
@@ -72,6 +72,12 @@ def execute(node: NotebookNode, name: str, run: Run) -> None:
             if executor.kc is not None:
                 executor.kc.stop_channels()
             manager.shutdown_kernel(now=True)
+
+
+def scratch_folder(room: int) -> tempfile.TemporaryDirectory[str]:
+    """A private folder with `room` bytes to spare: a socket's whole path must fit in 100."""
+    is_short = len(os.fsencode(tempfile.gettempdir())) + room < 88
+    return tempfile.TemporaryDirectory(dir=None if is_short else "/tmp", ignore_cleanup_errors=True)
 
 
 def cause(error: Exception, seconds: int) -> str:

@@ -39,6 +39,12 @@ class Notebook:
         tables = sorted(HOME.glob("data/benchmarks/*.csv")) if "reviewkit.published" in text else []
         return [self.source, *(self.source.parents[1] / image for image in images), *tables]
 
+    @property
+    def figures(self) -> list[str]:
+        """The names of the figures that it may save."""
+        subjects = re.findall(r'figure\(\s*"(\w+)"', self.source.read_text(encoding="utf-8"))
+        return [f"{self.number}_{subject}.png" for subject in subjects]
+
     def read(self, commentary: bool = True) -> NotebookNode:
         """The cells, with or without those that comment on the default data's results."""
         node = jupytext.read(self.source, fmt="py:percent")

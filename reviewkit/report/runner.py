@@ -1,14 +1,14 @@
 """Decide which notebooks are stale, and run them: the lessons side by side, then the report."""
 
 import hashlib
-import multiprocessing
 import os
 import shutil
-import signal
 import sys
-import threading
 import time
-from functools import partial
+from collections.abc import Iterator
+from concurrent.futures import as_completed
+from contextlib import contextmanager
+from dataclasses import replace
 from importlib import metadata
 from pathlib import Path
 
@@ -19,15 +19,17 @@ from reviewkit.data.corpus import corpus_of, sampled
 from reviewkit.data.datasets import DATA_SETS, DEFAULT
 from reviewkit.data.errors import DataError
 from reviewkit.data.files import local, name_of
+from reviewkit.data.inspection import statement
 from reviewkit.data.options import Options
 from reviewkit.data.sources import checksum, read_path
 from reviewkit.data.table import Reading
+from reviewkit.data.writing import write_text
 from reviewkit.report.execution import execute
+from reviewkit.report.folder import check_names, redrafting
 from reviewkit.report.notebooks import NETWORKS, REPORT, Notebook, notebooks
 from reviewkit.report.pages import page
+from reviewkit.report.workers import workers
 from reviewkit.run import PACKAGE, Run
-
-AT_ONCE = 2  # More would be faster on a larger machine, but each kernel holds the data in memory.
 
 
 def build(run: Run, only: str | None = None, options: Options | None = None) -> None:
@@ -38,71 +40,85 @@ def build(run: Run, only: str | None = None, options: Options | None = None) -> 
         raise DataError(
             f"There is no notebook {only} in this run. There are: {', '.join(numbers)}."
         )
-    if (run.folder / "notebooks" / "source").exists():  # Reviews must not reach tracked files.
-        raise DataError("That folder holds the notebooks' sources. Give --out another one.")
-    if Path(run.source).is_dir() and Path(run.source).resolve() == run.folder.resolve():
-        raise DataError("That folder holds the reviews. Give --out another one.")
     if run.source in DATA_SETS and options != Options():
         raise DataError(
             f"{run.source} is read in one fixed way. Give options only with a file of your own."
         )
     wanted = [notebook for notebook in everything if only in (None, REPORT, notebook.number)]
-    result = shown(run.folder / wanted[-1].page)
+    result, started = shown(run.folder / wanted[-1].page), time.monotonic()
     with local(run.source) as path:
-        inputs = shared_inputs(run, [checksum(path), options])
-        stale = [notebook for notebook in wanted if not is_fresh(notebook, run, inputs)]
-        needs_model = only is None and not has_model(run, inputs)
-        if not stale and not needs_model:
+        check_folder(run, wanted, path)
+        data = repr([checksum(path), options])
+        inputs = shared_inputs(run, data)
+        if all(is_fresh(each, run, inputs) for each in wanted) and (only or has_model(run, inputs)):
             print(f"Up to date: {result}")
             return
-        reading = read_path(path, name_of(run.source), sampled(options))
+        if run.encoder:
+            from reviewkit.transformer.network import Network
 
-    # Any refusal comes before a file is touched.
-    count = len(corpus_of(reading, run.source).reviews)
-    if run.encoder:
-        from reviewkit.transformer.network import Network
-
-        Network.pretrained(run.encoder, outputs=1)
-    print(f"{reading.name}: {count:,} reviews, of {reading.rows_read:,} rows", flush=True)
-    started, report = time.monotonic(), everything[-1]
-    for notebook in {*stale, report}:  # The report is made from the others, so it goes with them.
-        clear(notebook, run)
-    save_table(reading, run, inputs)
-    del reading
-    lessons = [notebook for notebook in stale if notebook != report]
-    alone = [notebook for notebook in lessons if has_encoder(notebook, run)]  # It takes every core.
-    together = [notebook for notebook in lessons if notebook not in alone]
-    # Leaving the block stops the workers, and a kernel stops when its worker does.
-    context = multiprocessing.get_context("spawn")
-    with context.Pool(AT_ONCE, follow_parent) as pool:
-        task = partial(produce, run=run, inputs=inputs)
-        for batch in together, alone, [report] * (report in wanted):
-            if needs_model and report in batch:  # Beside the report, while a core is free.
-                model = pool.apply_async(make_model, (run, inputs))
-            for line in pool.imap_unordered(task, batch):
-                print(line, flush=True)
-        if needs_model:
-            print(model.get(), flush=True)
+            Network.pretrained(run.encoder, outputs=1)
+        with drafted(run, path, data, options) as draft:
+            for notebook in set(notebooks(False)) - set(everything):
+                clear(notebook, draft)
+            if not all(is_fresh(notebook, draft, inputs) for notebook in wanted):
+                draft.stamp(REPORT).unlink(missing_ok=True)  # It is made from the others.
+            stale = [notebook for notebook in wanted if not is_fresh(notebook, draft, inputs)]
+            produce_all(stale, not only and not has_model(draft, inputs), draft, inputs)
     print(f"Wrote {result} in {time.monotonic() - started:.0f} s")
 
 
 def ready_for_demo(run: Run, options: Options) -> None:
     """Bring the run's table and its model file up to date."""
     with local(run.source) as path:
-        inputs = shared_inputs(run, [checksum(path), options])
-        if has_model(run, inputs):
-            return
-        reading = read_path(path, name_of(run.source), sampled(options))
-    corpus_of(reading, run.source)
-    save_table(reading, run, inputs)
-    print("Training the model", flush=True)
-    print(make_model(run, inputs), flush=True)
+        check_folder(run, [], path)
+        data = repr([checksum(path), options])
+        if not has_model(run, inputs := shared_inputs(run, data)):
+            with drafted(run, path, data, options) as draft:
+                print("Training the model", flush=True)
+                make_model(draft, inputs)
 
 
-def save_table(reading: Reading, run: Run, inputs: bytes) -> None:
-    if not has_model(run, inputs):  # A model of other reviews must not pass for theirs.
-        run.model.unlink(missing_ok=True)
-    reading.save(run.table)
+def check_folder(run: Run, wanted: list[Notebook], source: Path) -> None:
+    if (run.folder / "notebooks" / "source").exists():  # Reviews must not reach tracked files.
+        raise DataError("That folder holds the notebooks' sources. Give --out another one.")
+    if source.resolve() == run.folder.resolve():
+        raise DataError("That is where the reviews are. Give --out another folder.")
+    paths = [run.model, run.table / "reading.json", run.table / "reviews.parquet"]
+    paths += [run.encoder_model] * bool(run.encoder)
+    for notebook in wanted:
+        paths += [*outputs(notebook, run), *(run.figures / name for name in notebook.figures)]
+    check_names(run.folder, (path.relative_to(run.folder).as_posix() for path in paths), source)
+
+
+@contextmanager
+def drafted(run: Run, path: Path, data: str, options: Options) -> Iterator[Run]:
+    """The run in a draft folder, with its table, and with nothing made from other reviews."""
+    reading = read_path(path, name_of(run.source), sampled(options))
+    corpus_of(reading, run.source)  # A refusal comes before any file.
+    digest, stamp = hashlib.sha256(data.encode()).hexdigest(), run.stamp("table")
+    with redrafting(run.folder, stamp.exists() and stamp.read_text() == digest, path) as folder:
+        print(statement(reading), flush=True)
+        draft = replace(run, folder=folder)
+        reading.save(draft.table)
+        del reading
+        write_text(draft.stamp("table"), digest)
+        yield draft
+
+
+def produce_all(stale: list[Notebook], needs_model: bool, run: Run, inputs: bytes) -> None:
+    run.figures.mkdir(exist_ok=True)
+    lessons = [notebook for notebook in stale if notebook.number != REPORT]
+    alone = [notebook for notebook in lessons if has_encoder(notebook, run)]  # It takes every core.
+    together = [notebook for notebook in lessons if notebook not in alone]
+    with workers() as pool:
+        for batch in together, alone:
+            for job in as_completed([pool.submit(produce, each, run, inputs) for each in batch]):
+                print(job.result(), flush=True)
+        model = pool.submit(make_model, run, inputs) if needs_model else None
+        for report in stale[len(lessons) :]:
+            print(pool.submit(produce, report, run, inputs).result(), flush=True)
+        if model:
+            model.result()
 
 
 def has_model(run: Run, inputs: bytes) -> bool:
@@ -110,27 +126,14 @@ def has_model(run: Run, inputs: bytes) -> bool:
     return run.model.exists() and stamp.exists() and stamp.read_text() == inputs.hex()
 
 
-def make_model(run: Run, inputs: bytes) -> str:
-    from reviewkit.commands.train import train  # Slow to import, and not needed to be up to date.
+def make_model(run: Run, inputs: bytes) -> None:
+    """It does not learn from the test reviews, so it is the very model that the report scores."""
+    from reviewkit.commands.train import tested  # Slow to import, and not needed to be up to date.
     from reviewkit.scoring.file import save_model
 
     with threadpool_limits(1):
-        save_model(train(corpus_of(Reading.load(run.table), run.source)), run.model)
-    write(run.stamp("model"), inputs.hex())
-    return f"Saved {shown(run.model)}"
-
-
-def follow_parent() -> None:
-    """Leave Ctrl-C to the runner, and stop when it does, even if it is killed."""
-
-    def watch() -> None:
-        parent = multiprocessing.parent_process()
-        assert parent is not None
-        parent.join()
-        os._exit(1)
-
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=watch, daemon=True).start()
+        save_model(tested(corpus_of(Reading.load(run.table), run.source)), run.model)
+    write_text(run.stamp("model"), inputs.hex())
 
 
 def produce(notebook: Notebook, run: Run, inputs: bytes) -> str:
@@ -138,18 +141,16 @@ def produce(notebook: Notebook, run: Run, inputs: bytes) -> str:
     started, expected = time.monotonic(), fingerprint(notebook, run, inputs)
     changed = run.quick or (bool(run.encoder) and notebook.number == REPORT)
     node = notebook.read(commentary=run.source == DEFAULT and not changed)
-    try:
-        execute(node, notebook.name, run)
-        html = page(node, notebook, notebooks(run.quick))
-    except BaseException:
-        clear(notebook, run)
-        raise
+    clear(notebook, run)
+    (run.records / notebook.number).mkdir()
+    execute(node, notebook.name, run)
+    html = page(node, notebook, notebooks(run.quick))
     executed, web_page = outputs(notebook, run)[:2]
     if notebook.number == REPORT:
         (run.records / REPORT / "results.csv").replace(run.folder / "results.csv")
-    write(executed, nbformat.writes(node) + "\n")
-    write(web_page, html)
-    write(run.stamp(notebook.number), expected)
+    write_text(executed, nbformat.writes(node) + "\n")
+    write_text(web_page, html)
+    write_text(run.stamp(notebook.number), expected)
     return f"Finished {notebook.name} in {time.monotonic() - started:.0f} s"
 
 
@@ -192,13 +193,6 @@ def clear(notebook: Notebook, run: Run) -> None:
     shutil.rmtree(run.records / notebook.number, ignore_errors=True)
     for path in [*outputs(notebook, run), *run.figures.glob(f"{notebook.number}_*.png")]:
         path.unlink(missing_ok=True)
-
-
-def write(path: Path, text: str) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    partial_file = path.with_name(f".{path.name}.partial")
-    partial_file.write_text(text, encoding="utf-8")
-    partial_file.replace(path)
 
 
 def shown(path: Path) -> str:

@@ -24,12 +24,13 @@ from reviewkit.text.scopes import opening
 from reviewkit.text.terms import Terms
 from reviewkit.text.tokenizer import Tokenizer
 
-FORMAT = 2
+FORMAT = 3
 KINDS = {
     "tokenizer": "tables",
     "rating": "term weights",
     "helpfulness": "term weights and surface",
     "encoder": "mean of tokens",
+    "memory": "hashes",
 }
 MOST_BYTES, MOST_JSON_BYTES, MOST_ENCODER_BYTES = 500_000_000, 30_000_000, 4_000_000_000
 ENCODER_FILES = ["config.json", "tokenizer.json", "weights.safetensors"]
@@ -50,14 +51,17 @@ def save_model(model: Model, path: Path) -> None:
         members |= {
             f"helpfulness/surface_{name}": array for name, array in vars(helper.surface).items()
         }
+    assert model.memory is not None
+    members["memory/hashes"] = model.memory
     if model.encoder:
         members |= encoder_members(model.encoder)
     parts = dict.fromkeys(name.split("/")[0] for name in members)
     manifest = {
         "application": "reviewkit",
-        "format": 2 if model.encoder else 1,  # The oldest that can hold it.
+        "format": FORMAT,
         "parts": {part: {"kind": KINDS[part]} for part in parts},
         "scale": rater.scale.tolist(),
+        "ends": model.ends,
         "held_out": model.held_out,
     }
     with whole_or_nothing(path) as stream, zipfile.ZipFile(stream, "w") as archive:
@@ -163,8 +167,10 @@ def encoder_of(members: Members, rater: Rater) -> Encoder:
 
 
 def parts_of(manifest: dict[str, Any], members: Members) -> Model:
-    require(manifest["format"] == (2 if "encoder" in manifest["parts"] else 1))
-    tokenizer = Tokenizer(*(members.json(f"tokenizer/{name}") for name in TABLES))
+    is_old = manifest["format"] < 3
+    require(not is_old or manifest["format"] == (2 if "encoder" in manifest["parts"] else 1))
+    tables = {name: members.json(f"tokenizer/{name}") for name in TABLES}
+    tokenizer = Tokenizer(**tables, composing=not is_old)
     arrays = (members.array(f"rating/{name}") for name in RATING_ARRAYS)
     rater = Rater(tokenizer, members.terms("rating"), np.array(manifest["scale"]), *arrays)
     helper = None
@@ -175,13 +181,18 @@ def parts_of(manifest: dict[str, Any], members: Members) -> Model:
         )
         helper = Helper(tokenizer, members.terms("helpfulness"), weights, means, surface)
     encoder = encoder_of(members, rater) if "encoder" in manifest["parts"] else None
-    return Model(rater, helper, manifest["held_out"], encoder)
+    low, high = map(float, rater.scale[[0, -1]] if is_old else manifest["ends"])
+    memory = None if is_old else members.array("memory/hashes")
+    return Model(rater, helper, manifest["held_out"], (low, high), memory, encoder)
 
 
 def checked(model: Model) -> Model:
     """Parts that do not fit together show now, and not in the middle of a large file."""
     rater = model.rater
     require(bool((np.diff(rater.scale) > 0).all()) and 0 <= model.held_out["familiarity"] <= 1)
+    if model.helper:
+        require(math.isfinite(model.held_out["helpfulness_mean"]))
+        require(isinstance(model.held_out["helpfulness_unbeaten"], list))
     require(rater.weights.shape == (rater.terms.width, len(rater.scale)))
     require(
         {getattr(rater, n).shape for n in RATING_ARRAYS if n != "weights"} == {rater.scale.shape}

@@ -10,6 +10,7 @@ from reviewkit.scoring import ranges
 from reviewkit.scoring.encoder import Encoder
 from reviewkit.scoring.helper import Helper
 from reviewkit.scoring.inputs import as_texts
+from reviewkit.scoring.memory import recognise
 from reviewkit.scoring.rater import Rater
 from reviewkit.text.coded import Array, Coded
 
@@ -19,11 +20,17 @@ FAMILIAR, FEWEST_PAIRS = 0.85, 300
 
 @dataclass(frozen=True)
 class Model:
-    """`held_out` has the scores, and the familiarity, of reviews that it did not learn from."""
+    """`held_out` has the scores, and the familiarity, of reviews that it had not learned from.
+
+    `ends` are the lowest and highest rating that a reviewer could give, which `scale` may lack.
+    `memory` tells the reviews that it learned from; a file of format 1 or 2 has none.
+    """
 
     rater: Rater
     helper: Helper | None
     held_out: dict[str, Any]
+    ends: tuple[float, float]
+    memory: Array | None
     encoder: Encoder | None = None
 
     @property
@@ -60,6 +67,10 @@ class Model:
         table = pd.DataFrame(columns)
         table[np.array([not text.strip() for text in texts], dtype=bool)] = np.nan
         return table
+
+    def unseen(self, reviews: pd.DataFrame) -> pd.DataFrame:
+        """The reviews that it did not learn from, as far as it can know."""
+        return reviews if self.memory is None else reviews[~recognise(self.memory, reviews["text"])]
 
     def pairs(self, tokens: Coded) -> Array:
         """How many pairs of neighbouring tokens the model knows, and how many there are."""

@@ -4,13 +4,14 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 from scipy.sparse import csr_matrix, vstack
 
 from reviewkit.text.coded import Array, Coded, numbered
 from reviewkit.text.lexicon import lexicon
 from reviewkit.text.phrase_table import PhraseTable
 from reviewkit.text.scopes import Scope, negated
+from reviewkit.text.sharing import FEWEST_SHARING
+from reviewkit.text.tokenizer import Tokenizer
 
 UNKNOWN = " "  # Word 0, which stands for every token outside the vocabulary.
 MOST_WORDS = 100_000
@@ -39,20 +40,26 @@ class Terms:
         self.negation = negation
         self.scopes = scopes
 
-    def fit(self, tokens: Coded) -> Coded:
-        """Keep the reviews' words, the lexicon's, and the phrases seen twice or more.
+    def fit(self, texts: Sequence[str], tokenizer: Tokenizer, originals: Array) -> Coded:
+        """Keep the lexicon's words, and the words and phrases that several reviews share.
 
-        Gives the tokens back, numbered as `words_`, which is how the other methods take them.
+        Texts with the same number in `originals` count as one review. Gives the tokens, numbered as
+        `words_`, which is how the other methods take them.
         """
-        counts = pd.Series(np.bincount(tokens.ids), list(tokens.vocabulary))
-        frequent = counts.sort_values(ascending=False, kind="stable").index[:MOST_WORDS]
-        self.set_words([UNKNOWN, *frequent, *filter(str.isalpha, lexicon())])
-        renumbered = np.array([self.words_.get(word, 0) for word in tokens.vocabulary], np.int32)
+        tokens = tokenizer.coded(texts)
+        reviews, strings = np.repeat(originals, tokens.lengths), list(tokens.vocabulary)
+        frequent = [strings[number] for number in shared(tokens.ids, reviews)[:MOST_WORDS]]
+        # Scoring takes a piece that is in `words_` as it stands, so none may need rewriting.
+        words = dict.fromkeys([*frequent, *filter(str.isalpha, lexicon())])
+        self.set_words([UNKNOWN, *(word for word in words if tokenizer.tokens(word) == [word])])
+        renumbered = np.array([self.words_.get(word, 0) for word in strings], np.int32)
         tokens = Coded(self.words_, renumbered.take(tokens.ids), tokens.starts)
         self.phrases_: list[PhraseTable] = []
         ends, keys = self.pairs(tokens)
+        whole = (tokens.ids.take(ends - 1) > 0) & (tokens.ids.take(ends) > 0)
+        ends, keys = ends[whole], keys[whole]
         for size in range(2, self.longest + 1):
-            self.phrases_.append(repeated(keys))
+            self.phrases_.append(PhraseTable(shared(keys, reviews.take(ends))[:MOST_PHRASES]))
             if size < self.longest:
                 ends, keys = self.longer(tokens, *known(self.phrases_[-1], ends, keys))
         return tokens
@@ -74,6 +81,7 @@ class Terms:
     def trust(self) -> Array:
         """For each column, how freely it may learn a weight of its own."""
         words = np.repeat([1.0, 1.0, *[SCOPE_TRUST] * len(self.scopes)], len(self.words_))
+        words[:: len(self.words_)] = 0  # An unknown word says nothing.
         return np.pad(words, (0, self.width - len(words)), constant_values=PHRASE_TRUST)
 
     def transform(self, tokens: Coded) -> csr_matrix:
@@ -144,8 +152,12 @@ def known(phrases: PhraseTable, ends: Array, keys: Array) -> tuple[Array, Array]
     return ends.take(found), numbers
 
 
-def repeated(keys: Array) -> PhraseTable:
-    """The keys that come twice or more, the most frequent first."""
-    distinct, counts = np.unique(keys, return_counts=True)
-    distinct, counts = distinct[counts > 1], counts[counts > 1]
-    return PhraseTable(distinct[np.argsort(-counts, kind="stable")[:MOST_PHRASES]])
+def shared(keys: Array, reviews: Array) -> Array:
+    """The keys that several different reviews hold, those in the most reviews first."""
+    size = np.int64(reviews.max(initial=0) + 1)
+    pairs = np.sort(keys * size + reviews)
+    keys = pairs[np.diff(pairs, prepend=-1) > 0] // size
+    starts = np.flatnonzero(np.diff(keys, prepend=-1))
+    counts = np.diff(starts, append=len(keys))
+    enough = counts >= FEWEST_SHARING
+    return keys[starts[enough]][np.argsort(-counts[enough], kind="stable")]

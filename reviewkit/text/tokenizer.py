@@ -2,6 +2,7 @@
 
 import html
 import re
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -37,6 +38,7 @@ class Tokenizer:
     characters: dict[str, list[list[int]]]
     markup: bool = True
     contractions: bool = True
+    composing: bool = True  # An accent typed apart from its letter is joined to it.
 
     def coded(self, texts: Sequence[str], vocabulary: Vocabulary | None = None) -> Coded:
         """The texts' tokens as numbers: those of `vocabulary`, if given, with 0 for any other."""
@@ -50,6 +52,7 @@ class Tokenizer:
     def tokens(self, piece: str) -> list[str]:
         piece = lower(piece)
         if not piece.isascii():
+            piece = unicodedata.normalize("NFC", piece) if self.composing else piece
             piece = self.name_emoji(piece)
         if self.contractions:
             piece = expand_contractions(piece)

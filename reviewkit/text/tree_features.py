@@ -9,6 +9,7 @@ from sklearn.base import BaseEstimator, TransformerMixin
 from reviewkit.text.bag_of_words import BagOfWords
 from reviewkit.text.lexicon import happiness
 from reviewkit.text.ngrams import NGrams
+from reviewkit.text.sharing import shared_terms
 
 # In capitals, which no token has.
 HAPPINESS, LENGTH = "HAPPINESS", "LENGTH"
@@ -22,7 +23,9 @@ class TreeFeatures(TransformerMixin, BaseEstimator):
         self.longest = longest
 
     def fit(self, X: list[list[str]], y: Any = None) -> Self:
-        self.bag_ = BagOfWords(self.size).fit(NGrams(self.longest).transform(X))
+        terms = NGrams(self.longest).transform(X)
+        shared = shared_terms(terms)  # Trees get drawn, with their words.
+        self.bag_ = BagOfWords(self.size).fit([[t for t in each if t in shared] for each in terms])
         names = [*self.bag_.vocabulary_, HAPPINESS, LENGTH]
         self.vocabulary_ = {name: column for column, name in enumerate(names)}
         return self

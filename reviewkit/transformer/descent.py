@@ -47,7 +47,7 @@ def descend(
         slopes = torch.autograd.grad(loss(rows), weights, materialize_grads=True)
         for copy, slope in zip(copies, slopes, strict=True):
             copy.grad.copy_(slope)
-        torch.nn.utils.clip_grad_norm_(copies, 1.0, foreach=True)
+        torch.nn.utils.clip_grad_norm_(copies, 1.0)
         optimizer.step()
         for weight, copy in zip(weights, copies, strict=True):
             weight.data.copy_(copy)

@@ -41,6 +41,8 @@ class Network(nn.Module):
         body, tokenizer = pretrained(name, AutoModel, use_safetensors=True)
         if body.config.is_encoder_decoder or body.main_input_name != "input_ids":
             raise DataError(f"{name} is not a text encoder, such as BERT.")
+        if not tokenizer.is_fast:
+            raise DataError(f"{name} has only a slow tokenizer. Give one with a tokenizer.json.")
         body.pooler = None
         return cls(body, tokenizer.backend_tokenizer, outputs)
 

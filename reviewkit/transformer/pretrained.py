@@ -1,5 +1,6 @@
 """Open a pretrained model by its hub name or folder. None of its own code is run."""
 
+import os
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +13,8 @@ from reviewkit.transformer.device import device, precision
 
 def pretrained(name: str, kind: Any, **settings: Any) -> tuple[Any, Any]:
     """The network, as one of transformers' `Auto` classes opens it, and its tokenizer."""
+    # Else a model with only .bin weights makes transformers ask the hub to convert it, in public.
+    os.environ["DISABLE_SAFETENSORS_CONVERSION"] = "1"
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
     disable_progress_bars()

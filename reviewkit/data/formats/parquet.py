@@ -8,19 +8,16 @@ import pyarrow.parquet as pq
 
 from reviewkit.data.errors import DataError
 from reviewkit.data.files import File
-from reviewkit.data.formats.grid import Batch, check_width, distinct
+from reviewkit.data.formats.grid import Batch, check_width, distinct, in_batches
 
-ROWS = 5_000
+ROWS = 100  # A small file can repeat one huge text in every row, so few are unpacked at once.
 
 
 def batches(file: File) -> Iterator[Batch]:
     done = 0
     try:
         with file.seekable() as stream:
-            for batch in pq.ParquetFile(stream, buffer_size=1 << 20, pre_buffer=False).iter_batches(
-                ROWS
-            ):
-                table = pa.Table.from_batches([batch]).flatten()
+            for table in tables(pq.ParquetFile(stream, buffer_size=1 << 20, pre_buffer=False)):
                 check_width(table.num_columns)
                 names = distinct(table.column_names)
                 rows = pd.DataFrame(dict(zip(names, map(values, table.columns), strict=True)))
@@ -30,6 +27,12 @@ def batches(file: File) -> Iterator[Batch]:
         raise DataError(
             "it is not a whole Parquet file: it is cut off or damaged. Export it again."
         ) from None
+
+
+def tables(file: pq.ParquetFile) -> Iterator[pa.Table]:
+    """As many rows at a time as a batch has room for."""
+    parts = ((0, part.nbytes + 800 * len(part), part) for part in file.iter_batches(ROWS))
+    return (pa.Table.from_batches(some).flatten() for _, some in in_batches(parts))
 
 
 def values(column: pa.ChunkedArray) -> pd.Series:
