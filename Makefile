@@ -50,17 +50,18 @@ test-browser: $(INSTALLED) ## drive the demo in headless Chromium, which must be
 test-transformer: $(INSTALLED) ## test all that needs the extra `transformer`, on small samples
 	$(PY) -m pytest -m transformer
 
-lint: $(INSTALLED) ## check all code with ruff, and the package with mypy
+lint: $(INSTALLED) ## check all code with ruff, and the package with mypy and import-linter
 	$(PY) -m ruff check .
 	$(PY) -m ruff format --check .
 	$(PY) -m mypy
+	$(dir $(subst ",,$(PY)))lint-imports --no-cache
 
 benchmark: $(INSTALLED) ## compare with fastText and scikit-learn; CORPORA=<folder of review tables>
 	@$(PY) -m pip install --quiet --disable-pip-version-check -r benchmarks/requirements.lock
 	@$(PY) -m benchmarks "$$CORPORA_FOLDER" $(TABLES)
 
 appendix: $(INSTALLED) ## run the notebooks on brand sentiment and headlines, into build/appendix
-	@$(PY) -m reviewkit.report.appendix
+	@$(PY) -m reviewkit.tools.report.appendix
 
 publish-appendix: appendix ## copy those over the tracked ones; needs the extra `transformer`
 	@$(PY) -m scripts.publish appendix

@@ -9,10 +9,12 @@ dependencies:
   - filelock>=3.16
   - ftfy>=6.2
   - hypothesis>=6.100
+  - import-linter>=2.18
   - ipykernel>=6.29
   - ipywidgets>=8.1
   - jupyterlab>=4.3
   - jupytext>=1.17
+  - lazy-loader>=0.4
   - matplotlib-base>=3.10
   - mypy>=1.13
   - nbconvert>=7.16.5

@@ -18,9 +18,9 @@ from benchmarks.ratings import classics, ratings
 from benchmarks.scoring import scoring
 from benchmarks.sizes import sizes
 from benchmarks.speed import race, scaling
-from reviewkit import transformer
 from reviewkit.data.errors import DataError
 from reviewkit.data.writing import write_text
+from reviewkit.predictor.encoder import extra
 
 OUT = Path("build/benchmarks")
 
@@ -41,10 +41,10 @@ def main(folder: str = "", *only: str) -> None:
     for file in files:
         if Path(file).stem == "amazon-phones":
             tables["classics"] = partial(classics, file)
-    if transformer.is_installed():
+    if extra.is_installed():
         tables = with_encoders(files) | tables  # First, while this process may use every core.
     elif any(name.startswith("encoder") for name in only):
-        transformer.require("That table")
+        extra.require("That table")
     elif not only:
         print("The encoders are left out, because the extra `transformer` is not installed.")
     if unknown := set(only) - set(tables):

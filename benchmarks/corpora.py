@@ -1,19 +1,13 @@
 """The review tables to benchmark, and which of them are public."""
 
-from dataclasses import dataclass
+from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
-import pandas as pd
-
-from reviewkit.data.corpus import corpus_of
+from reviewkit.data.corpus import Corpus, corpus_of
 from reviewkit.data.datasets import DEFAULT
 from reviewkit.data.errors import DataError
-from reviewkit.data.files import local
-from reviewkit.data.sources import checksum, read
-from reviewkit.data.split import product_groups
-from reviewkit.evaluation.intervals import Scorer
-from reviewkit.evaluation.metrics import HEADLINE, Metric
+from reviewkit.data.reading.files import local
+from reviewkit.data.reading.sources import checksum, read
 
 # By name: the SHA-256 of the Parquet file, and its origin. Only these files' results are published.
 PUBLIC = {
@@ -44,34 +38,9 @@ PUBLIC = {
 }
 
 
-@dataclass(frozen=True)
-class Corpus:
-    """A split review table."""
-
-    name: str
-    reviews: pd.DataFrame
-    by_product: bool
-
-    @classmethod
-    def read(cls, source: str) -> "Corpus":
-        corpus = corpus_of(read(source), source)
-        return cls(Path(source).stem, corpus.reviews, corpus.split.by_product)
-
-    def rows(self, *sides: str) -> pd.DataFrame:
-        return self.reviews[self.reviews["split"].isin(sides)]
-
-    @property
-    def known(self) -> pd.DataFrame:
-        return self.rows("train", "validation")
-
-    @property
-    def scale(self) -> np.ndarray:
-        return np.unique(self.reviews["rating"])
-
-    def scorer(
-        self, rows: pd.DataFrame, column: str = "rating", metrics: tuple[Metric, ...] = HEADLINE
-    ) -> Scorer:
-        return Scorer(rows[column], product_groups(rows) if self.by_product else None, metrics)
+def corpus_named(source: str) -> Corpus:
+    """All of its reviews, under the name of its file."""
+    return corpus_of(replace(read(source), name=Path(source).stem), source)
 
 
 def sources(folder: str) -> list[str]:
@@ -85,10 +54,10 @@ def sources(folder: str) -> list[str]:
 
 def describe(source: str) -> dict[str, object]:
     with local(source) as path:
-        corpus, digest = Corpus.read(source), checksum(path)
-    known, origin = PUBLIC.get(corpus.name, ("", ""))
+        corpus, digest = corpus_named(source), checksum(path)
+    known, origin = PUBLIC.get(corpus.reading.name, ("", ""))
     return {
-        "corpus": corpus.name,
+        "corpus": corpus.reading.name,
         "reviews": len(corpus.reviews),
         "test_reviews": len(corpus.rows("test")),
         "scale": f"{corpus.scale[0]:g} to {corpus.scale[-1]:g}",

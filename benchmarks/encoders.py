@@ -1,6 +1,7 @@
 """The fine-tuned encoder against nlptown and the stacked model. Needs the extra `transformer`."""
 
 import time
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -8,20 +9,22 @@ import pandas as pd
 import torch
 from scipy.special import softmax
 
-from benchmarks.corpora import Corpus
+from benchmarks.corpora import corpus_named
 from benchmarks.nlptown_peer import Nlptown
 from benchmarks.ratings import columns, score_row, seconds_for
+from reviewkit.data.corpus import Corpus
+from reviewkit.data.votes import Target
+from reviewkit.evaluation.helpfulness import STACK, Contest
+from reviewkit.evaluation.intervals import Scorer
 from reviewkit.evaluation.predictions import fit, predict
-from reviewkit.helpfulness.ladder import stack
-from reviewkit.helpfulness.scores import STACK, Contest
-from reviewkit.helpfulness.target import Target
-from reviewkit.models.encoder import EncoderModel
-from reviewkit.models.rating import RatingModel
-from reviewkit.study import ENCODER, RECOMMENDED, sample
-from reviewkit.transformer import DEFAULT_ENCODER, DEFAULT_MINUTES
-from reviewkit.transformer.device import description
-from reviewkit.transformer.network import Network
-from reviewkit.transformer.tuning import fine_tune
+from reviewkit.predictor.encoder.device import description
+from reviewkit.predictor.encoder.estimator import EncoderModel
+from reviewkit.predictor.encoder.extra import DEFAULT_ENCODER, DEFAULT_MINUTES
+from reviewkit.predictor.encoder.network import Network
+from reviewkit.predictor.encoder.tuning import fine_tune
+from reviewkit.predictor.helpfulness.estimator import fit_helpfulness
+from reviewkit.predictor.stack.estimator import RatingModel
+from reviewkit.study.study import ENCODER, RECOMMENDED, sample
 
 TIMED = 300  # Reviews scored on one thread, as the other systems are.
 TOO_LONG = ("amazon-books", "metacritic")  # Their long reviews would double the hour.
@@ -29,7 +32,9 @@ TOO_LONG = ("amazon-books", "metacritic")  # Their long reviews would double the
 
 def encoders(sources: list[str]) -> pd.DataFrame:
     """A row for each corpus and system. `lead` is the encoder's score minus this one's."""
-    corpora = (corpus for corpus in map(Corpus.read, sources) if corpus.name not in TOO_LONG)
+    corpora = (
+        corpus for corpus in map(corpus_named, sources) if corpus.reading.name not in TOO_LONG
+    )
     return pd.DataFrame([row for corpus in corpora for row in measure(corpus)])
 
 
@@ -44,10 +49,10 @@ def measure(corpus: Corpus) -> list[dict[str, Any]]:
     rates = reviews_per_second(models, sample(test, TIMED)["text"].tolist())
     models[RECOMMENDED] = fit(RatingModel(), known["text"], known["rating"], corpus.scale)
     found = {name: predict(m, test["text"].tolist(), corpus.scale) for name, m in models.items()}
-    scorer = corpus.scorer(test)
-    print(f"{corpus.name}: {training} {rates}\n{scorer.table(found)}", flush=True)
+    scorer = Scorer.of(corpus, test)
+    print(f"{corpus.reading.name}: {training} {rates}\n{scorer.table(found)}", flush=True)
     return [
-        {"corpus": corpus.name, "system": name}
+        {"corpus": corpus.reading.name, "system": name}
         | score_row(scorer, predictions, found[ENCODER])
         | {"reviews_per_second": rates.get(name)}
         | (
@@ -70,7 +75,7 @@ def reviews_per_second(models: dict[str, Any], texts: list[str]) -> dict[str, fl
 
 def encoder_helpfulness(source: str) -> pd.DataFrame:
     """An encoder learns the helpful share, as two classes. `lead` is over the stacked model."""
-    corpus, target = Corpus.read(source), Target(is_share=True, least=5)
+    corpus, target = corpus_named(source), Target(is_share=True, least=5)
     corpus.reviews["document"] = corpus.reviews["text"]
     known, test = corpus.known, corpus.rows("test")
     voted, test = known[target.enough(known, 3)], test[target.enough(test)]
@@ -80,11 +85,11 @@ def encoder_helpfulness(source: str) -> pd.DataFrame:
     deadline = time.monotonic() + 60 * DEFAULT_MINUTES
     fine_tune(network, voted["text"].tolist(), targets, deadline, passes=1)
     alone = 100 * softmax(network.scores(test["text"].tolist()), axis=1)[:, 1]
-    stacked = stack(target, known).predict(test["text"])
+    stacked = fit_helpfulness(target, known).predict(test["text"])
     guesses = {STACK: stacked, "Encoder alone": alone, "Mean of the two": (stacked + alone) / 2}
-    scorer = Contest.of(target, test, guesses, corpus.scorer).scorer
+    scorer = Contest.of(target, test, guesses, partial(Scorer.of, corpus)).scorer
     return pd.DataFrame(
-        {"corpus": corpus.name, "system": name}
+        {"corpus": corpus.reading.name, "system": name}
         | columns(scorer.estimates(guess))
         | columns(scorer.differences(guess, stacked), "lead_")
         for name, guess in guesses.items()

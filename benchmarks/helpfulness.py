@@ -1,17 +1,20 @@
 """The ladder and the stacked model of helpfulness, on each corpus that has votes."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from benchmarks.corpora import Corpus
+from benchmarks.corpora import corpus_named
 from benchmarks.isolation import apart
 from benchmarks.ratings import columns
-from reviewkit.helpfulness import bias, ranking
-from reviewkit.helpfulness.ladder import Ladder, stack, stack_guesses
-from reviewkit.helpfulness.scores import CEILING, STACK, Contest
-from reviewkit.helpfulness.target import Target, helpfulness_target
+from reviewkit.data.votes import Target, helpfulness_target
+from reviewkit.evaluation.helpfulness import CEILING, STACK, Contest
+from reviewkit.evaluation.intervals import Scorer
+from reviewkit.findings import ranking, vote_bias
+from reviewkit.models.helpfulness_ladder import Ladder
+from reviewkit.predictor.helpfulness.estimator import fit_helpfulness, stack_guesses
 
 
 def helpfulness(sources: list[str]) -> dict[str, pd.DataFrame]:
@@ -24,7 +27,7 @@ def helpfulness(sources: list[str]) -> dict[str, pd.DataFrame]:
 
 
 def measure(source: str) -> dict[str, pd.DataFrame]:
-    corpus = Corpus.read(source)
+    corpus = corpus_named(source)
     target = helpfulness_target(corpus.reviews)
     if target is None:
         return {}
@@ -32,19 +35,22 @@ def measure(source: str) -> dict[str, pd.DataFrame]:
     known, test = corpus.known, corpus.rows("test")
     models, _ = Ladder(target, corpus.rows("train"), corpus.rows("validation")).choose()
     guesses = Ladder(target, known, test).guesses(models) | stack_guesses(
-        stack(target, known), test
+        fit_helpfulness(target, known), test
     )
-    contests = {n: Contest.of(target, test, guesses, corpus.scorer, n) for n in target.levels(test)}
-    print(f"{corpus.name}: {contests[target.least].verdict()}", flush=True)
+    contests = {
+        n: Contest.of(target, test, guesses, partial(Scorer.of, corpus), n)
+        for n in target.levels(test)
+    }
+    print(f"{corpus.reading.name}: {contests[target.least].verdict()}", flush=True)
     tables = {
         "helpfulness": pd.concat(scores(contest, least) for least, contest in contests.items()),
         "helpfulness_tenths": contests[target.least].tenths(),
         "helpfulness_shares": shares(target, known),
-        "helpfulness_age": bias.by_age(target, known),
+        "helpfulness_age": vote_bias.by_age(target, known),
         "helpfulness_order": flat(ranking.within_products(target, test, guesses[STACK])),
         "helpfulness_criticism": flat(ranking.criticism(test, guesses[STACK], corpus.scale)),
     }
-    return {name: labelled(corpus.name, t) for name, t in tables.items() if t is not None}
+    return {name: labelled(corpus.reading.name, t) for name, t in tables.items() if t is not None}
 
 
 def scores(contest: Contest, least: int) -> pd.DataFrame:

@@ -5,8 +5,9 @@ import torch
 from sklearn.base import BaseEstimator
 from transformers import AutoModelForSequenceClassification
 
-from reviewkit.transformer.network import in_parts, padded
-from reviewkit.transformer.pretrained import pretrained
+from reviewkit.data.arrays import in_parts
+from reviewkit.predictor.encoder.network import padded
+from reviewkit.predictor.encoder.pretrained import pretrained
 
 NAME = "nlptown/bert-base-multilingual-uncased-sentiment"
 TOKENS, BATCH = 256, 16

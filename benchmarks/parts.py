@@ -5,15 +5,16 @@ from typing import Any
 
 import pandas as pd
 
-from benchmarks.corpora import Corpus
+from benchmarks.corpora import corpus_named
 from benchmarks.isolation import apart
 from benchmarks.ratings import columns
+from reviewkit.evaluation.intervals import Scorer
 from reviewkit.evaluation.metrics import METRICS
 from reviewkit.evaluation.predictions import Predictions, fit, predict
-from reviewkit.models.members import bayes, middle, thresholds
-from reviewkit.models.rating import RatingModel
-from reviewkit.study import sample
-from reviewkit.text.families import moods, spellings
+from reviewkit.predictor.stack.estimator import RatingModel
+from reviewkit.predictor.stack.families import moods, spellings
+from reviewkit.predictor.stack.members import bayes, middle, thresholds
+from reviewkit.study.study import sample
 
 LIMIT = 15_000
 WITHOUT: dict[str, dict[str, Any]] = {
@@ -32,16 +33,16 @@ def parts(sources: list[str]) -> pd.DataFrame:
     jobs = list(product(sources, ["", *WITHOUT]))
     results, rows = dict(zip(jobs, apart(without, jobs, at_once=2), strict=True)), []
     for source in sources:
-        corpus = Corpus.read(source)
-        judge = corpus.scorer(corpus.rows("validation"), metrics=(METRICS["log loss"],))
+        corpus = corpus_named(source)
+        judge = Scorer.of(corpus, corpus.rows("validation"), metrics=(METRICS["log loss"],))
         for part in WITHOUT:
             change = judge.differences(results[source, part], results[source, ""])
-            rows.append({"corpus": corpus.name, "without": part} | columns(change))
+            rows.append({"corpus": corpus.reading.name, "without": part} | columns(change))
     return pd.DataFrame(rows)
 
 
 def without(source: str, part: str) -> Predictions:
-    corpus = Corpus.read(source)
+    corpus = corpus_named(source)
     train = sample(corpus.rows("train"), LIMIT)
     model = fit(RatingModel(**WITHOUT.get(part, {})), train["text"], train["rating"], corpus.scale)
     return predict(model, corpus.rows("validation")["text"], corpus.scale)

@@ -11,13 +11,13 @@ import pandas as pd
 from sklearn.base import clone
 from sklearn.pipeline import make_pipeline
 
-from benchmarks.corpora import Corpus
+from benchmarks.corpora import corpus_named
 from benchmarks.isolation import apart, peak_megabytes
 from benchmarks.systems import CLASSICS, SYSTEMS
 from reviewkit.evaluation import metrics
 from reviewkit.evaluation.intervals import Estimate, Scorer
 from reviewkit.evaluation.predictions import Predictions, fit, predict
-from reviewkit.study import RECOMMENDED
+from reviewkit.study.study import RECOMMENDED
 
 EVERY_SYSTEM = SYSTEMS | CLASSICS
 # Accuracy in Ankit Rathore's RateMyPhone study, best first.
@@ -39,13 +39,13 @@ def ratings(sources: list[str]) -> pd.DataFrame:
     """A row for each corpus and system. `lead` is the stacked model's score minus this one's."""
     results, rows = run(sources, list(SYSTEMS)), []
     for source in sources:
-        corpus = Corpus.read(source)
-        test = corpus.scorer(corpus.rows("test"))
+        corpus = corpus_named(source)
+        test = Scorer.of(corpus, corpus.rows("test"))
         ours = results[source, RECOMMENDED].predictions
         for name in SYSTEMS:
             result = results[source, name]
             rows.append(
-                {"corpus": corpus.name, "system": name}
+                {"corpus": corpus.reading.name, "system": name}
                 | score_row(test, result.predictions, ours)
                 | result.facts
             )
@@ -64,12 +64,12 @@ def score_row(test: Scorer, predictions: Predictions, ours: Predictions) -> dict
 
 def classics(source: str) -> pd.DataFrame:
     """The published models in their published order. `lead` is over the one in the next row."""
-    results, corpus = run([source], list(PUBLISHED)), Corpus.read(source)
-    test = corpus.scorer(corpus.rows("test"), metrics=(metrics.METRICS["accuracy"],))
+    results, corpus = run([source], list(PUBLISHED)), corpus_named(source)
+    test = Scorer.of(corpus, corpus.rows("test"), metrics=(metrics.METRICS["accuracy"],))
     models = {name: results[source, name].predictions for name in PUBLISHED}
     leads = {a: test.differences(models[a], models[b]) for a, b in pairwise(PUBLISHED)}
     return pd.DataFrame(
-        {"corpus": corpus.name, "system": name, "published_accuracy": PUBLISHED[name]}
+        {"corpus": corpus.reading.name, "system": name, "published_accuracy": PUBLISHED[name]}
         | columns(test.estimates(models[name]))
         | columns(leads.get(name, {}), "lead_")
         for name in PUBLISHED
@@ -84,16 +84,16 @@ def run(sources: list[str], names: list[str]) -> dict[tuple[str, str], Result]:
 
 
 def tune(source: str, name: str) -> dict[str, Any]:
-    corpus = Corpus.read(source)
+    corpus = corpus_named(source)
     settings = EVERY_SYSTEM[name].tune(corpus)
     if settings:
-        print(f"{corpus.name}: chose {worded(settings)} for {name}", flush=True)
+        print(f"{corpus.reading.name}: chose {worded(settings)} for {name}", flush=True)
     return settings
 
 
 def measure(source: str, name: str, settings: dict[str, Any]) -> Result:
     """Raw texts go in, so every time includes turning them into features."""
-    corpus, system = Corpus.read(source), EVERY_SYSTEM[name]
+    corpus, system = corpus_named(source), EVERY_SYSTEM[name]
     model = clone(system.model).set_params(**settings)
     model = make_pipeline(*system.steps, model) if system.steps else model
     texts, unseen = corpus.known["text"].tolist(), corpus.rows("test")["text"].tolist()
@@ -102,7 +102,7 @@ def measure(source: str, name: str, settings: dict[str, Any]) -> Result:
     seconds = time.perf_counter() - started
     score = getattr(model, "predict_proba", None) or model.predict
     rate = len(unseen) / np.median([seconds_for(score, unseen) for _ in range(5)])
-    print(f"{corpus.name}: {name} trained in {seconds:.1f} s", flush=True)
+    print(f"{corpus.reading.name}: {name} trained in {seconds:.1f} s", flush=True)
     facts = {"fit_seconds": seconds, "reviews_per_second": rate, "peak_megabytes": peak_megabytes()}
     return Result(predict(model, unseen, corpus.scale), facts | {"settings": worded(settings)})
 

@@ -7,20 +7,20 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from benchmarks.corpora import Corpus
+from benchmarks.corpora import corpus_named
 from benchmarks.isolation import apart, peak_megabytes
-from reviewkit.data.options import Options
-from reviewkit.scoring.file import load_model, save_model
+from reviewkit.data.reading.options import Options
+from reviewkit.predictor.file import load_model, save_model
 
 TIMES, DASK_TIMES = 31, 6  # Five million reviews, and one million, from amazon-marc.
 
 
 def scoring(source: str) -> pd.DataFrame:
     """The corpus's texts, over and over. Dask reads Parquet, on a cluster that is already up."""
-    from reviewkit.commands.train import train  # The timed processes do not need scikit-learn.
     from reviewkit.data.corpus import prepare
+    from reviewkit.predictor.train import train
 
-    corpus = Corpus.read(source)
+    corpus = corpus_named(source)
     texts = corpus.reviews[["text"]].rename_axis("id")
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch).absolute()
@@ -31,11 +31,11 @@ def scoring(source: str) -> pd.DataFrame:
         for number in range(DASK_TIMES):
             texts.to_parquet(folder / f"{number}.parquet")
         results = [*apart(streamed, [(folder,)]), *apart(on_dask, [(folder, 1), (folder, 2)])]
-    return pd.DataFrame([{"corpus": corpus.name, **result} for result in results])
+    return pd.DataFrame([{"corpus": corpus.reading.name, **result} for result in results])
 
 
 def streamed(folder: Path) -> dict[str, object]:
-    from reviewkit.commands.predict import predict
+    from reviewkit.tools.commands.predict import predict
 
     started, marks = time.perf_counter(), []
     model, path = load_model(folder / "model"), folder / "reviews.csv"

@@ -3,12 +3,12 @@
 import numpy as np
 import pandas as pd
 
-from benchmarks.corpora import Corpus
+from benchmarks.corpora import corpus_named
 from benchmarks.fasttext_peer import FastText
 from benchmarks.isolation import apart, peak_megabytes
 from benchmarks.ratings import seconds_for
-from reviewkit.models.rating import RatingModel
-from reviewkit.study import RECOMMENDED
+from reviewkit.predictor.stack.estimator import RatingModel
+from reviewkit.study.study import RECOMMENDED
 
 
 def race(source: str) -> pd.DataFrame:
@@ -17,7 +17,7 @@ def race(source: str) -> pd.DataFrame:
 
 
 def take_turns(source: str) -> pd.DataFrame:
-    corpus = Corpus.read(source)
+    corpus = corpus_named(source)
     texts, unseen = corpus.known["text"].tolist(), corpus.rows("test")["text"].tolist()
     steps = np.searchsorted(corpus.scale, corpus.known["rating"])
     everything = corpus.reviews["text"].tolist()
@@ -29,7 +29,7 @@ def take_turns(source: str) -> pd.DataFrame:
 
     return pd.DataFrame(
         {
-            "corpus": corpus.name,
+            "corpus": corpus.reading.name,
             "system": list(models),
             "fit_seconds": medians("fit", 3, texts, steps),
             "test_reviews_per_second": len(unseen) / medians("predict_proba", 31, unseen),
@@ -45,7 +45,7 @@ def scaling(source: str) -> pd.DataFrame:
 
 def train_on_more(source: str, times: int) -> dict[str, object]:
     """Each extra review joins the halves of two real ones of one rating, so that none is a copy."""
-    corpus = Corpus.read(source)
+    corpus = corpus_named(source)
     known = corpus.known.sort_values("rating", kind="stable")
     real = known["text"].tolist()
     texts = list(real)
@@ -54,4 +54,4 @@ def train_on_more(source: str, times: int) -> dict[str, object]:
         texts += [a[: len(a) // 2] + b[len(b) // 2 :] for a, b in zip(real, others, strict=True)]
     seconds = seconds_for(RatingModel().fit, texts, np.tile(known["rating"], times))
     facts = {"reviews": len(texts), "fit_seconds": seconds, "peak_megabytes": peak_megabytes()}
-    return {"corpus": corpus.name, **facts}
+    return {"corpus": corpus.reading.name, **facts}

@@ -10,15 +10,15 @@ from sklearn.neighbors import KNeighborsClassifier
 from sklearn.svm import LinearSVC
 from sklearn.tree import DecisionTreeClassifier
 
-from benchmarks.corpora import Corpus
 from benchmarks.fasttext_peer import FastText
+from reviewkit.data.corpus import Corpus
 from reviewkit.evaluation.sweeps import Features, sweep
 from reviewkit.models.feed_forward import FeedForward
 from reviewkit.models.naive_bayes import NaiveBayes
-from reviewkit.models.rating import RatingModel
 from reviewkit.models.rmlr import RMLR
 from reviewkit.models.variance_tree import VarianceTree
-from reviewkit.study import BASELINE, RECOMMENDED, word_and_bigram_tfidf
+from reviewkit.predictor.stack.estimator import RatingModel
+from reviewkit.study.study import BASELINE, RECOMMENDED, word_and_bigram_tfidf
 from reviewkit.text.bag_of_words import BagOfWords
 from reviewkit.text.cleaning import FULL, Cleaner
 from reviewkit.text.ngrams import NGrams

@@ -1,4 +1,4 @@
-from reviewkit.cli import app
+from reviewkit.tools.cli import app
 
 if __name__ == "__main__":
     app(prog_name="reviewkit")

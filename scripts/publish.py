@@ -14,13 +14,13 @@ import nbformat
 import pandas as pd
 
 from benchmarks.corpora import PUBLIC
-from reviewkit import transformer
 from reviewkit.data.downloads import sha256
-from reviewkit.display import cell
-from reviewkit.report.execution import execute
-from reviewkit.report.notebooks import DEMO
-from reviewkit.report.runner import build
-from reviewkit.run import Run
+from reviewkit.predictor.encoder import extra
+from reviewkit.study.display import cell
+from reviewkit.study.run import Run
+from reviewkit.tools.report.execution import execute
+from reviewkit.tools.report.notebooks import DEMO
+from reviewkit.tools.report.runner import build
 
 ROOT = Path(__file__).resolve().parents[1]
 PATTERNS = {"figures": "0[1-9]_*.png", "notebooks": "0[1-9]_*.ipynb"}
@@ -32,6 +32,8 @@ def publish_default(folder: str) -> None:
     if not (run / "report.html").exists():
         sys.exit("The default run is not finished. Run make first.")
     mirror(run / folder, ROOT / folder, PATTERNS[folder])
+    if folder == "notebooks":
+        mirror(run, ROOT / "data", "results.csv")
 
 
 def publish_demo() -> None:
@@ -41,7 +43,7 @@ def publish_demo() -> None:
 
 
 def publish_appendix() -> None:
-    transformer.require("Publishing the whole appendix")
+    extra.require("Publishing the whole appendix")
     mirror(ROOT / "build" / "appendix", ROOT / "notebooks" / "appendix", "A*.ipynb")
 
 
@@ -68,10 +70,10 @@ def publish_benchmarks(source: Path = Path("build", "benchmarks")) -> None:
 
 
 def with_tables(page: str) -> str:
-    """Under each `<!-- module.name -->`, the table from that function of `reviewkit.published`."""
+    """Under each `<!-- module.name -->`, the table from that function of `study.benchmarks`."""
 
     def markdown(match: re.Match[str]) -> str:
-        table = getattr(import_module(f"reviewkit.published.{match[1]}"), match[2])()
+        table = getattr(import_module(f"reviewkit.study.benchmarks.{match[1]}"), match[2])()
         table = table.reset_index() if table.index.name else table
         rows = [[cell(value, None) for value in row] for row in table.itertuples(index=False)]
         lines = [list(table), ["---"] * table.shape[1], *rows]

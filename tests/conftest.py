@@ -2,8 +2,8 @@ import pytest
 from hypothesis import settings
 from samples import made_up_reviews
 
-from reviewkit.commands import train
 from reviewkit.data.corpus import prepare
+from reviewkit.predictor import train
 
 settings.register_profile("seeded", derandomize=True, max_examples=50, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -36,7 +36,7 @@ def social(tmp_path_factory):
 
     folder = tmp_path_factory.mktemp("cache")
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("reviewkit.social.kept.folder", lambda: folder)
+        patch.setattr("reviewkit.findings.brands.cache.folder", lambda: folder)
         for name, table in TABLES.items():
-            patch.setattr(f"reviewkit.social.sources.{name}", table.copy)
+            patch.setattr(f"reviewkit.findings.brands.sources.{name}", table.copy)
         yield folder

@@ -1,8 +1,11 @@
 """Made-up reviews whose words follow their ratings, loosely."""
 
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
 
+INPUTS, SAVED_MODELS = (Path(__file__).with_name(name) for name in ("inputs", "saved_models"))
 OPINIONS = [
     ["terrible", "awful", "broke at once", "a waste of money", "never again", "not good 😞"],
     ["poor quality", "disappointed", "I didn't like it", "not good", "flimsy", "sent it back"],

@@ -9,8 +9,8 @@ from benchmarks.corpora import PUBLIC
 from benchmarks.fasttext_peer import FastText
 from reviewkit.data.errors import DataError
 from reviewkit.evaluation import intervals
-from reviewkit.published import ratings as published
-from reviewkit.published.tables import table
+from reviewkit.study.benchmarks import ratings as published
+from reviewkit.study.benchmarks.tables import table
 from scripts import publish
 
 
@@ -22,7 +22,7 @@ def test_a_benchmark_of_ones_own_reviews_is_whole_and_stays_unpublished(
         monkeypatch.setattr(module, "apart", lambda job, calls, **_: [job(*c) for c in calls])
     monkeypatch.setattr(intervals, "RESAMPLES", 50)
     monkeypatch.setattr(benchmark, "OUT", out := tmp_path / "out")
-    monkeypatch.setattr("reviewkit.transformer.is_installed", lambda: False)
+    monkeypatch.setattr("reviewkit.predictor.encoder.extra.is_installed", lambda: False)
     monkeypatch.setattr(scoring, "on_dask", lambda *_: {})  # Dask has its own test.
     path = parquet(made_up_reviews(400), "corpora/amazon-phones.parquet")
     benchmark.main(str(path.parent))

@@ -17,9 +17,10 @@ from bs4 import BeautifulSoup
 from packaging.requirements import Requirement
 from samples import made_up_reviews
 
-from reviewkit.report.notebooks import DEMO, appendix, notebooks
-from reviewkit.report.pages import page
-from reviewkit.scoring.file import save_model
+from reviewkit.predictor.file import save_model
+from reviewkit.tools.report.notebooks import DEMO, appendix, notebooks
+from reviewkit.tools.report.pages import page
+from scripts.check_quality import shortfalls
 
 ROOT = Path(__file__).parents[1]
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
@@ -131,3 +132,18 @@ def test_make_hands_over_options_from_its_command_line_only(tmp_path):
     result = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True)
     assert re.findall("^REVIEWKIT_.*", result.stdout, re.M) == [f"REVIEWKIT_TEXT={column}"]
     assert [path.name for path in tmp_path.iterdir()] == ["Makefile"]
+
+
+@pytest.mark.parametrize("notebook", [*notebooks(), DEMO, *appendix()], ids=lambda each: each.name)
+def test_a_notebook_opens_with_a_sentence_and_few_imports(notebook):
+    first = notebook.read().cells[0]
+    assert first.cell_type == "markdown" and first.source.rstrip().endswith(".")
+    assert len(re.findall(r"^ *(?:from|import) reviewkit", notebook.source.read_text(), re.M)) <= 6
+
+
+def test_a_run_that_is_clearly_worse_than_the_published_one_is_caught():
+    published = pd.read_csv(ROOT / "data/results.csv", index_col="model")
+    assert shortfalls(published, published) == []
+    assert len(shortfalls(published.eval("accuracy = accuracy - 0.02"), published)) == 1
+    assert len(shortfalls(published.eval("soft_rmse = soft_rmse + 0.02"), published)) == 1
+    assert len(shortfalls(published[~published["chosen"]], published)) == 1

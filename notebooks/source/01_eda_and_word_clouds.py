@@ -16,14 +16,10 @@ import pandas as pd
 
 from reviewkit import plots
 from reviewkit.data.copies import originals
-from reviewkit.display import say, show
-from reviewkit.evaluation.wording import listed
+from reviewkit.evaluation import listed
 from reviewkit.plots.letters import is_drawable
-from reviewkit.study import NOT_ENGLISH, Study
-from reviewkit.text.cleaning import FULL, LIGHT, Cleaner, stop_words
-from reviewkit.text.lexicon import happiness
-from reviewkit.text.sharing import shared_terms
-from reviewkit.text.spelling import americanize
+from reviewkit.study import NOT_ENGLISH, Study, say, show
+from reviewkit.text import FULL, LIGHT, Cleaner, americanize, happiness, shared_terms, stop_words
 
 study = Study("01")
 reading = study.corpus.reading

@@ -14,16 +14,19 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer
 
 from reviewkit import plots
-from reviewkit.display import say, show, show_source
-from reviewkit.evaluation.metrics import METRICS
-from reviewkit.evaluation.sweeps import Features, Sweep, sweep
-from reviewkit.evaluation.wording import listed
-from reviewkit.study import BASELINE, Study
-from reviewkit.text.bag_of_words import BagOfWords
-from reviewkit.text.cleaning import FULL, LIGHT, Cleaner, is_word
-from reviewkit.text.lexicon import polar_counts
-from reviewkit.text.ngrams import NGrams, Phrases
-from reviewkit.text.sharing import shared_terms
+from reviewkit.evaluation import METRICS, Features, Sweep, listed, sweep
+from reviewkit.study import BASELINE, Study, say, show, show_source
+from reviewkit.text import (
+    FULL,
+    LIGHT,
+    BagOfWords,
+    Cleaner,
+    NGrams,
+    Phrases,
+    is_word,
+    polar_counts,
+    shared_terms,
+)
 
 study = Study("02")
 validation = study.scorer(study.validation)

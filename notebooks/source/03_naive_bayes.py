@@ -17,19 +17,11 @@ from sklearn.pipeline import make_pipeline
 from sklearn.svm import SVC, LinearSVC
 
 from reviewkit import plots
-from reviewkit.display import say, show, show_source
-from reviewkit.evaluation import metrics
-from reviewkit.evaluation.predictions import predict
-from reviewkit.evaluation.sizes import size_grid
-from reviewkit.evaluation.sweeps import sweep
-from reviewkit.evaluation.wording import listed
+from reviewkit.evaluation import listed, metrics, predict, size_grid, sweep
 from reviewkit.models.naive_bayes import NaiveBayes
 from reviewkit.models.softmax import log_softmax
-from reviewkit.published import ratings as published
-from reviewkit.study import BASELINE, Study
-from reviewkit.text.bag_of_words import BagOfWords
-from reviewkit.text.cleaning import Cleaner
-from reviewkit.text.ngrams import NGrams
+from reviewkit.study import BASELINE, Study, benchmarks, say, show, show_source
+from reviewkit.text import BagOfWords, Cleaner, NGrams
 
 # %%
 study = Study("03")
@@ -172,7 +164,7 @@ say(f"Averaged over the shares: {by_size(grid)}.")
 # Multilingual Amazon Reviews Corpus. Its five ratings are equally common, so a guess gets 20%.
 
 # %%
-grid = published.table("sizes")
+grid = benchmarks.ratings.table("sizes")
 title = f"Recorded on {grid.index[0]}: does Naive Bayes gain from more reviews?"
 study.figure("sizes_recorded", plots.lines(grid, ["reviews"], "accuracy", "share", title))
 say(f"Averaged over the shares: {by_size(grid)}.")
@@ -323,7 +315,7 @@ for rival in [BASELINE, "Linear SVM", "Kernel SVM", "Nearest neighbours"]:
 # tree is that of [notebook 05](05_trees_and_ensembles.ipynb).
 
 # %%
-classics = published.classics()
+classics = benchmarks.ratings.classics()
 show(classics)
 order = classics["ours"].map(lambda estimate: estimate.value).sort_values(ascending=False).index
 say(

@@ -15,18 +15,11 @@ from sklearn.feature_extraction.text import TfidfTransformer
 from sklearn.linear_model import LogisticRegression
 
 from reviewkit import plots
-from reviewkit.display import say, show, show_source
-from reviewkit.evaluation import metrics
-from reviewkit.evaluation.sweeps import Features, sweep
-from reviewkit.evaluation.wording import listed
-from reviewkit.models.batches import batches
+from reviewkit.evaluation import Features, listed, metrics, sweep
+from reviewkit.models import minibatches, softmax
 from reviewkit.models.rmlr import RMLR, DivergenceError, gradient, loss
-from reviewkit.models.softmax import log_softmax
-from reviewkit.study import BASELINE, Study
-from reviewkit.text.bag_of_words import BagOfWords
-from reviewkit.text.cleaning import Cleaner
-from reviewkit.text.ngrams import NGrams
-from reviewkit.text.sharing import FEWEST_SHARING
+from reviewkit.study import BASELINE, Study, say, show, show_source
+from reviewkit.text import FEWEST_SHARING, BagOfWords, Cleaner, NGrams
 
 study = Study("04")
 validation = study.scorer(study.validation)
@@ -47,7 +40,11 @@ validation = study.scorer(study.validation)
 scores = np.array([[1000.0, 999.0, 990.0]])
 with np.errstate(all="ignore"):
     as_written = np.exp(scores) / np.exp(scores).sum()
-rows = {"score": scores[0], "as written": as_written[0], "stable": np.exp(log_softmax(scores))[0]}
+rows = {
+    "score": scores[0],
+    "as written": as_written[0],
+    "stable": np.exp(softmax.log_softmax(scores))[0],
+}
 show(pd.DataFrame(rows).map("{:.4g}".format))
 
 # %% [markdown]
@@ -114,7 +111,7 @@ say(
 # Noisy steps never settle unless they shrink, so for the last two the rate decays with each pass.
 
 # %%
-show_source(RMLR.descend, batches)
+show_source(RMLR.descend, minibatches.minibatches)
 
 # %% [markdown]
 # With too high a rate, each step overshoots by more than the last. The model notices, and stops.

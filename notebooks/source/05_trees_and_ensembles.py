@@ -18,16 +18,10 @@ from sklearn.preprocessing import FunctionTransformer
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 from reviewkit import plots
-from reviewkit.display import say, show, show_source
-from reviewkit.evaluation.intervals import Scorer
-from reviewkit.evaluation.metrics import METRICS, log_loss
-from reviewkit.evaluation.predictions import predict
-from reviewkit.evaluation.sweeps import Sweep, sweep
-from reviewkit.evaluation.wording import listed
+from reviewkit.evaluation import METRICS, Scorer, Sweep, listed, log_loss, predict, sweep
 from reviewkit.models.variance_tree import VarianceTree, best_question, prune
-from reviewkit.study import BASELINE, Study
-from reviewkit.text.cleaning import FULL, Cleaner
-from reviewkit.text.tree_features import HAPPINESS, LENGTH, TreeFeatures, question
+from reviewkit.study import BASELINE, Study, say, show, show_source
+from reviewkit.text import FULL, HAPPINESS, LENGTH, Cleaner, TreeFeatures, question
 
 study = Study("05")
 validation = study.scorer(study.validation)

@@ -15,18 +15,28 @@ from sklearn.manifold import TSNE
 from sklearn.preprocessing import StandardScaler
 
 from reviewkit import plots
-from reviewkit.display import say, show, show_source
-from reviewkit.evaluation.metrics import METRICS
-from reviewkit.evaluation.predictions import predict
-from reviewkit.evaluation.sweeps import Features, sweep
+from reviewkit.evaluation import METRICS, Features, predict, sweep
 from reviewkit.models.feed_forward import FeedForward, forward, gradient, loss
 from reviewkit.models.softmax import one_hot
-from reviewkit.published import encoders as published
-from reviewkit.report.encoder import record_encoder
-from reviewkit.study import BASELINE, ENCODER, Study
-from reviewkit.text.cleaning import Cleaner, is_word, stop_words
-from reviewkit.text.embeddings import WordVectors, positive_pmi, similarities
-from reviewkit.text.sharing import shared_terms
+from reviewkit.study import (
+    BASELINE,
+    ENCODER,
+    Study,
+    benchmarks,
+    record_encoder,
+    say,
+    show,
+    show_source,
+)
+from reviewkit.text import (
+    Cleaner,
+    WordVectors,
+    is_word,
+    positive_pmi,
+    shared_terms,
+    similarities,
+    stop_words,
+)
 
 # %%
 study = Study("06")
@@ -366,18 +376,18 @@ else:
 # holds the accuracy, then the soft RMSE.
 
 # %%
-show(published.scores())
+show(benchmarks.encoders.scores())
 
 # %%
 title = "Recorded: how far ahead is the fine-tuned encoder?"
-study.figure("encoder", plots.intervals(published.leads(), title))
+study.figure("encoder", plots.intervals(benchmarks.encoders.leads(), title))
 
 # %% [markdown]
 # The price is time. "Threads" are those used to fit. Scoring is timed on one, on which the stacked
 # model scores tens of thousands of reviews a second.
 
 # %%
-show(published.costs())
+show(benchmarks.encoders.costs())
 
 # %% [markdown]
 # Does reading help with helpfulness too? Here an encoder learned the share of voters who found a
@@ -385,7 +395,7 @@ show(published.costs())
 # [notebook 08](08_helpfulness.ipynb).
 
 # %%
-show(helpfulness := published.helpfulness())
+show(helpfulness := benchmarks.encoders.helpfulness())
 verdicts = helpfulness["change in RMSE (points)"].dropna().map(lambda change: change.verdict)
 say(*(f"“{name}” against the stacked model, in RMSE: {v}." for name, v in verdicts.items()))
 

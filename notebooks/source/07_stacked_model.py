@@ -14,20 +14,33 @@ import numpy as np
 import pandas as pd
 
 from reviewkit import RatingModel, plots
-from reviewkit.display import say, show, show_source
-from reviewkit.evaluation import metrics
-from reviewkit.evaluation.contradictions import contradicted
-from reviewkit.evaluation.metrics import METRICS, Metric
-from reviewkit.evaluation.predictions import Predictions, fit, predict
-from reviewkit.evaluation.sweeps import sweep
-from reviewkit.evaluation.wording import listed
-from reviewkit.models.linear import fit_logistic
-from reviewkit.models.members import MEMBERS, Lesson, bayes, log_ratios, middle, thresholds
-from reviewkit.published import ratings as published
-from reviewkit.study import BASELINE, RECOMMENDED, Study, excerpts, sample
-from reviewkit.text.coded import Coded
-from reviewkit.text.families import moods, spellings
-from reviewkit.text.scopes import between, opening
+from reviewkit.evaluation import METRICS, Metric, Predictions, fit, listed, metrics, predict, sweep
+from reviewkit.findings.contradictions import contradicted
+from reviewkit.predictor import (
+    MEMBERS,
+    Lesson,
+    bayes,
+    between,
+    fit_logistic,
+    log_ratios,
+    middle,
+    moods,
+    opening,
+    spellings,
+    thresholds,
+)
+from reviewkit.study import (
+    BASELINE,
+    RECOMMENDED,
+    Study,
+    benchmarks,
+    excerpts,
+    sample,
+    say,
+    show,
+    show_source,
+)
+from reviewkit.text import TokenIds
 
 # %%
 study = Study("07")
@@ -202,11 +215,11 @@ study.figure("parts", plots.intervals(gains, "What does each part add to those a
 
 
 # %%
-def closing(tokens: Coded) -> np.ndarray:
+def closing(tokens: TokenIds) -> np.ndarray:
     return np.repeat(tokens.lengths, tokens.lengths) - tokens.before <= 10
 
 
-def after_but(tokens: Coded) -> np.ndarray:
+def after_but(tokens: TokenIds) -> np.ndarray:
     return between(tokens, {"but", "however", "yet"}, {".", "!", "?"})
 
 
@@ -235,7 +248,7 @@ say(f"The best of them takes {gain:.1%} off the log loss." if gain > 0 else "Non
 # single sentences of sst5, and negation helps everywhere.
 
 # %%
-show(published.parts())
+show(benchmarks.ratings.parts())
 
 # %% [markdown]
 # ## Are the pushes real?

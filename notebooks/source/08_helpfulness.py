@@ -13,18 +13,12 @@
 import numpy as np
 import pandas as pd
 
-from reviewkit import plots, show_first
-from reviewkit.display import say, show
-from reviewkit.evaluation.metrics import Metric
-from reviewkit.evaluation.records import save_helpfulness
-from reviewkit.evaluation.wording import listed
-from reviewkit.helpfulness import bias, ranking
-from reviewkit.helpfulness.ladder import Ladder, stack, stack_guesses
-from reviewkit.helpfulness.scores import BASELINES, STACK, WITH_STARS, Contest, by_votes
-from reviewkit.helpfulness.target import helpfulness_target
-from reviewkit.models.votes import Votes
-from reviewkit.published import helpfulness as recorded
-from reviewkit.study import Study, shortened
+from reviewkit import findings, plots, show_first
+from reviewkit.data.votes import Votes
+from reviewkit.evaluation import BASELINES, STACK, WITH_STARS, Contest, Metric, by_votes, listed
+from reviewkit.models.helpfulness_ladder import Ladder
+from reviewkit.predictor import fit_helpfulness, stack_guesses
+from reviewkit.study import Study, benchmarks, save_helpfulness, say, shortened, show
 
 study = Study("08")
 
@@ -37,7 +31,9 @@ study = Study("08")
 
 # %%
 title = "Recorded on amazon-books: where do helpful shares pile up?"
-study.figure("recorded_shares", plots.shares(recorded.books("shares")["reviews"], title))
+study.figure(
+    "recorded_shares", plots.shares(benchmarks.helpfulness.books("shares")["reviews"], title)
+)
 
 # %% [markdown]
 # So a share is not a fact about a review. It is a small sample of readers. No votes means that the
@@ -80,7 +76,7 @@ show(examples.assign(share=votes.values / 100, weight=votes.weights), {"weight":
 
 # %%
 title = "Recorded on amazon-books: how well is the helpful share predicted?"
-study.figure("recorded_ladder", plots.intervals(recorded.ladder(), title, "Constant"))
+study.figure("recorded_ladder", plots.intervals(benchmarks.helpfulness.ladder(), title, "Constant"))
 
 # %% [markdown]
 # Those are test reviews with five or more votes, of novels that no model had seen. Length and stars
@@ -93,7 +89,7 @@ study.figure("recorded_ladder", plots.intervals(recorded.ladder(), title, "Const
 # the truth against them. The fewer the votes, the lower the ceiling.
 
 # %%
-show(recorded.ceilings())
+show(benchmarks.helpfulness.ceilings())
 
 # %% [markdown]
 # The gap below the ceiling is not chance. It is what the model cannot see: the product, the day,
@@ -102,7 +98,7 @@ show(recorded.ceilings())
 
 # %%
 title = "Recorded on amazon-books: do early reviews get more votes?"
-study.figure("recorded_age", plots.bars(recorded.books("age"), title))
+study.figure("recorded_age", plots.bars(benchmarks.helpfulness.books("age"), title))
 
 # %% [markdown]
 # Reading does not always help. Here is the same model on each recorded corpus with votes. Those
@@ -111,7 +107,7 @@ study.figure("recorded_age", plots.bars(recorded.books("age"), title))
 # metacritic it is not. The *worst tenth* is explained below.
 
 # %%
-show(recorded.verdicts())
+show(benchmarks.helpfulness.verdicts())
 
 # %% [markdown]
 # To run the percentage task live, use `make DATA=amazon-instruments`. That set is small, so its
@@ -124,7 +120,7 @@ show(recorded.verdicts())
 # expected count, and rank by that.
 
 # %%
-target = helpfulness_target(study.reviews)
+target = study.target
 if target:
     votes = target.votes(study.train)
     voted = votes.weights > 0
@@ -149,10 +145,15 @@ else:
 # %%
 if target:
     for subject, table, title, lack in [
-        ("age", bias.by_age(target, study.known), "Do early reviews get more votes?", "dates"),
+        (
+            "age",
+            findings.vote_bias.by_age(target, study.known),
+            "Do early reviews get more votes?",
+            "dates",
+        ),
         (
             "crowd",
-            bias.by_crowd(target, study.known),
+            findings.vote_bias.by_crowd(target, study.known),
             "Do a popular product's reviews get more votes?",
             "products",
         ),
@@ -174,7 +175,10 @@ if target:
 
 # %%
 if target:
-    ladder, model = Ladder(target, study.train, study.validation), stack(target, study.train)
+    ladder, model = (
+        Ladder(target, study.train, study.validation),
+        fit_helpfulness(target, study.train),
+    )
     chosen, guesses = ladder.choose()
     guesses |= stack_guesses(model, study.validation)
     contest = Contest.of(target, study.validation, guesses, study.scorer)
@@ -269,14 +273,14 @@ if target and learnable:
 
 # %%
 if target:
-    orders = ranking.within_products(target, study.validation, guesses[STACK])
+    orders = findings.ranking.within_products(target, study.validation, guesses[STACK])
     if orders is None:
         say("This data has too few products with five such reviews.")
     else:
         show(orders)
         say(*(f"Against {name}: {lead.verdict}." for name, lead in orders["lead"].dropna().items()))
 say("And as recorded on the test reviews of amazon-books:")
-show(recorded.order())
+show(benchmarks.helpfulness.order())
 
 # %% [markdown]
 # ## Does that order bury criticism?
@@ -291,13 +295,13 @@ show(recorded.order())
 
 # %%
 if target:
-    buried = ranking.criticism(study.validation, guesses[STACK], study.scale)
+    buried = findings.ranking.criticism(study.validation, guesses[STACK], study.scale)
     if buried is None:
         say("This data has too few such products.")
     else:
         show(buried)
 say("And as recorded on the test reviews of amazon-books:")
-show(recorded.criticism())
+show(benchmarks.helpfulness.criticism())
 
 # %%
 if target and "product" in study.validation and study.validation["product"].notna().any():
@@ -386,7 +390,9 @@ if target:
 # %%
 if target:
     final = Ladder(target, study.known, study.test).guesses(chosen)
-    save_helpfulness(study.folder, final | stack_guesses(stack(target, study.known), study.test))
+    save_helpfulness(
+        study.folder, final | stack_guesses(fit_helpfulness(target, study.known), study.test)
+    )
 
 # %% [markdown]
 # ## What this does not show

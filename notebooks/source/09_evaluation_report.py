@@ -1,5 +1,7 @@
 # %% [markdown]
 # # Which model should we use, and how sure are we?
+#
+# This report holds every model of the study against reviews that none of them has seen.
 
 # %%
 import numpy as np
@@ -7,49 +9,47 @@ import pandas as pd
 from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 
-from reviewkit import RatingModel, plots
-from reviewkit.data.corpus import SEED
-from reviewkit.data.documents import documents
-from reviewkit.display import say, show
-from reviewkit.evaluation import metrics
-from reviewkit.evaluation.hard_sentences import HARD_SENTENCES
-from reviewkit.evaluation.leaderboard import by_log_loss, leaderboard, results_csv
-from reviewkit.evaluation.metrics import METRICS
-from reviewkit.evaluation.predictions import Predictions, fit, predict
-from reviewkit.evaluation.records import helpfulness_records, rating_records, save_helpfulness
-from reviewkit.evaluation.sweeps import sweep
-from reviewkit.evaluation.verdicts import against_guess, standing
-from reviewkit.evaluation.wording import listed
-
-# %%
-from reviewkit.helpfulness import ranking
-from reviewkit.helpfulness.ladder import Ladder, stack, stack_guesses
-from reviewkit.helpfulness.scores import STACK, Contest, by_votes, rmse
-from reviewkit.helpfulness.target import helpfulness_target
-from reviewkit.published import encoders
-from reviewkit.published import helpfulness as recorded
-from reviewkit.published import ratings as published
-from reviewkit.report.encoder import record_encoder
+from reviewkit import plots
+from reviewkit.data.table import documents
+from reviewkit.evaluation import (
+    HARD_SENTENCES,
+    METRICS,
+    STACK,
+    Contest,
+    Predictions,
+    against_guess,
+    by_votes,
+    fit,
+    listed,
+    metrics,
+    predict,
+    rmse,
+    standing,
+)
+from reviewkit.findings import ranking
 from reviewkit.study import (
     BASELINE,
     NOT_ENGLISH,
     RECOMMENDED,
     Study,
+    benchmarks,
+    by_log_loss,
     excerpts,
+    helpfulness_records,
+    leaderboard,
+    rating_records,
+    record_recommended,
+    results_csv,
+    say,
+    show,
     word_and_bigram_tfidf,
 )
 
-# %%
 study = Study("09")
 study.record(BASELINE, study.baseline)
-target = helpfulness_target(study.reviews)
+target = study.target
 if study.run.quick:  # The lessons were not run, so the recommended models are fitted here.
-    study.record(RECOMMENDED, sweep(RatingModel(), study.features()))
-    if study.run.encoder:
-        record_encoder(study)
-    if target:
-        ours = stack_guesses(stack(target, study.known), study.test)
-        save_helpfulness(study.folder, Ladder(target, study.known, study.test).baselines() | ours)
+    record_recommended(study)
 results = study.folder if study.run.quick else study.run.records
 
 # %%
@@ -374,7 +374,7 @@ def trained_on(rows: pd.Index, scored: pd.Index) -> Predictions:
 
 
 # %%
-random = np.random.default_rng(SEED)
+random = np.random.default_rng(0)
 fifths = random.permutation(len(study.test)) % 5
 likeliest, mean = np.zeros((2, len(study.test)))
 for fifth in (fifths == number for number in range(5)):
@@ -406,18 +406,18 @@ say(
 # were tuned on each corpus.
 
 # %%
-show(published.corpora())
+show(benchmarks.ratings.corpora())
 
 # %% [markdown]
 # Each cell holds the test accuracy, then the soft RMSE.
 
 # %%
-show(published.scores())
+show(benchmarks.ratings.scores())
 
 # %%
 title = "Recorded: how far is the stacked model ahead of the better peer?"
-study.figure("peers", plots.intervals(published.leads(), title))
-margins, race = published.margins(), published.table("race").set_index("system")
+study.figure("peers", plots.intervals(benchmarks.ratings.leads(), title))
+margins, race = benchmarks.ratings.margins(), benchmarks.ratings.table("race").set_index("system")
 ratios = race.loc[RECOMMENDED] / race.loc["fastText"]
 say(
     f"On average it gains {margins['points'].mean():.1f} points of accuracy, and its soft RMSE is",
@@ -430,7 +430,7 @@ say(
 # among those with at least 100 of them.
 
 # %%
-show(published.reliability())
+show(benchmarks.ratings.reliability())
 
 # %% [markdown]
 # And here is the cost on one core: the time to train, the reviews scored each second, and the peak
@@ -438,7 +438,7 @@ show(published.reliability())
 # from the race above.
 
 # %%
-show(published.costs())
+show(benchmarks.ratings.costs())
 
 # %% [markdown]
 # ## What does the best accuracy cost?
@@ -451,8 +451,8 @@ show(published.costs())
 # %%
 title = "Recorded on the clothing reviews, without titles: accuracy against speed"
 label = "reviews scored a second, on one thread"
-study.figure("speed", plots.accuracy_against(*encoders.speeds(), label, title, BASELINE))
-show(encoders.scores())
+study.figure("speed", plots.accuracy_against(*benchmarks.encoders.speeds(), label, title, BASELINE))
+show(benchmarks.encoders.scores())
 
 # %% [markdown]
 # ## Can helpfulness be predicted?
@@ -497,26 +497,28 @@ if target and guesses:
 # run this task live on a small set, with wide intervals, use `make DATA=amazon-instruments`.
 
 # %%
-show(recorded.ladder())
+show(benchmarks.helpfulness.ladder())
 
 # %%
 title = "Recorded on amazon-books: is the predicted percentage right on average?"
-study.figure("recorded_tenths", plots.tenths(recorded.books("tenths"), "percentage", title))
+study.figure(
+    "recorded_tenths", plots.tenths(benchmarks.helpfulness.books("tenths"), "percentage", title)
+)
 
 # %% [markdown]
 # Here is the stacked model at each number of votes, above the ceiling that chance sets. Then come
 # all the recorded corpora with votes; on those without totals it predicts the count.
 
 # %%
-show(recorded.ceilings())
-show(recorded.verdicts().drop(columns="worst tenth"))
+show(benchmarks.helpfulness.ceilings())
+show(benchmarks.helpfulness.verdicts().drop(columns="worst tenth"))
 
 # %% [markdown]
 # On amazon-books, ranking by predicted helpfulness alone buried the critical reviews.
 # `reviewkit.show_first` always keeps the most helpful one.
 
 # %%
-show(recorded.criticism())
+show(benchmarks.helpfulness.criticism())
 
 # %% [markdown]
 # ## Limits

@@ -8,10 +8,10 @@
 # %%
 from IPython.display import HTML, display
 
-from reviewkit.demo.card import card
-from reviewkit.demo.panel import panel
-from reviewkit.demo.voices import saved_model, voices
 from reviewkit.study import RECOMMENDED, Study
+from reviewkit.tools.demo.card import card
+from reviewkit.tools.demo.panel import panel
+from reviewkit.tools.demo.voices import saved_model, voices
 
 study = Study("10")
 model = saved_model(study)

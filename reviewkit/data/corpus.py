@@ -3,18 +3,20 @@
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
+from reviewkit.data.arrays import Array
 from reviewkit.data.copies import copies
 from reviewkit.data.datasets import DEFAULT, clothing_split
 from reviewkit.data.errors import DataError
-from reviewkit.data.gathering import SEED as SEED
-from reviewkit.data.limits import SAMPLE_REVIEWS
-from reviewkit.data.options import Options
+from reviewkit.data.reading.limits import SAMPLE_REVIEWS
+from reviewkit.data.reading.options import Options
+from reviewkit.data.reading.rows import SEED as SEED
+from reviewkit.data.reading.sources import read
 from reviewkit.data.scale import MOST_RATINGS
-from reviewkit.data.sources import read
 from reviewkit.data.split import SHARES, Split, split
-from reviewkit.data.table import Reading
+from reviewkit.data.table import Reading, documents
 
 FEWEST_REVIEWS = 100
 FEWEST_ON_A_SIDE = 10
@@ -22,11 +24,26 @@ FEWEST_ON_A_SIDE = 10
 
 @dataclass(frozen=True)
 class Corpus:
-    """`reading.reviews` has the copies in; `reviews` has them out, and a `split` column."""
+    """`reading.reviews` has the copies in; `reviews` has them out, and two more columns.
+
+    `split` is each review's side, and `document` is what models read: the title, then the text.
+    """
 
     reading: Reading
     reviews: pd.DataFrame
     split: Split
+
+    def rows(self, *sides: str) -> pd.DataFrame:
+        return self.reviews[self.reviews["split"].isin(sides)]
+
+    @property
+    def known(self) -> pd.DataFrame:
+        """The reviews that a model may learn from before it is tested."""
+        return self.rows("train", "validation")
+
+    @property
+    def scale(self) -> Array:
+        return np.unique(self.reviews["rating"])
 
     @property
     def ends(self) -> tuple[float, float]:
@@ -55,7 +72,7 @@ def corpus_of(reading: Reading, source: str | Path) -> Corpus:
         dealt = replace(dealt, method="by product, from a fixed list")
     else:
         dealt = split(reviews, SEED)
-    reviews = reviews.assign(split=dealt.sides)
+    reviews = reviews.assign(split=dealt.sides, document=documents(reviews))
     check_sides(reviews)
     return Corpus(reading, reviews, dealt)
 

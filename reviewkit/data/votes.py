@@ -1,74 +1,109 @@
-"""Votes as exports write them: 3, "1,234", "[3, 4]", "3 of 4", "One person found this helpful"."""
+"""Votes as something to learn from, and what a table's votes allow one to predict."""
 
-import re
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from reviewkit.data.cells import parsed, stated
+from reviewkit.data.arrays import Array
 
-COUNT = r"-?(?:\d{1,3}(?:[,.\s]\d{3})+|\d{1,12})"
-PAIR = re.compile(
-    rf"[\[(]\s*(-?\d+)\s*[,;\s]\s*(-?\d+)\s*[\])]|(\d+), (\d+)|({COUNT})\s*(?:/|of|out"
-    rf" of)\s*({COUNT})(?: \D*)?"
-)
-ONE = re.compile(rf"(?:\D*\()?({COUNT})(?:[.,]00?)?(?:\)| \D*)?")
-THOUSANDS = re.compile(r"(\d{1,3}(?:[.,]\d)?)k(?: \D*)?")
+# A review with this many votes counts half as much as one with very many.
+HALF_WEIGHT = 8
+FEWEST_REVIEWS = 30
+LEVELS = (1, 5, 10)
 
 
-def are_votes(column: pd.Series) -> bool:
-    return parsed(stated(column).dropna(), parse)[0].notna().mean() >= 0.5
+@dataclass(frozen=True)
+class Votes:
+    """Each review's helpful votes, and all its votes if those are known. NaN is unknown."""
+
+    helpful: Array
+    total: Array | None
+
+    @classmethod
+    def of(cls, y: Any) -> "Votes":
+        """From one column of helpful votes, or two: helpful votes, then total votes."""
+        columns = pd.DataFrame(y).astype("Float64").to_numpy(float, na_value=np.nan).T
+        if len(columns) not in (1, 2):
+            raise ValueError("Give the helpful votes, or two columns: helpful, then total votes.")
+        if (columns < 0).any() or np.isinf(columns).any() or (columns[0] > columns[-1]).any():
+            raise ValueError("Votes cannot be negative, or more helpful than were cast in total.")
+        return cls(columns[0], columns[1] if len(columns) == 2 else None)
+
+    @property
+    def values(self) -> Array:
+        """The helpful share in percent, or else the count. No votes is no share, not 0%."""
+        if self.total is None:
+            return self.helpful
+        return 100 * self.helpful / np.where(self.total > 0, self.total, np.nan)
+
+    @property
+    def weights(self) -> Array:
+        """n / (n + 8) for n votes, and 0 where helpfulness is unknown.
+
+        This is the beta-binomial's weight. It levels off because even the true share of a review
+        is only partly set by its text.
+        """
+        weights = 1.0 if self.total is None else self.total / (self.total + HALF_WEIGHT)
+        return np.where(np.isnan(self.values), 0, weights)
+
+    @property
+    def targets(self) -> Array:
+        """The share; or the count, squashed so that a review with hundreds cannot outweigh all."""
+        if self.total is not None:
+            return np.nan_to_num(self.values / 100)
+        return np.nan_to_num(self.helpful / (self.helpful + np.nanmean(self.helpful) + 1))
 
 
-def votes(table: pd.DataFrame, own_name: bool) -> tuple[pd.DataFrame, dict[str, int]]:
-    """`helpful_votes` and `total_votes` as numbers, and a count of those that had to be blanked.
+@dataclass(frozen=True)
+class Target:
+    """The helpful share or, without totals, the count. Headline scores need `least` votes."""
 
-    Sites that show no total show nothing for no votes, so there a blank is 0. It is unknown only
-    under our `own_name` for the column, beside zeros that are written out.
-    """
-    written = (
-        table.reindex(columns=["helpful_votes", "total_votes", "unhelpful_votes"])
-        .astype("str")
-        .apply(stated)
-    )
-    helpful, total = (column for _, column in parsed(written["helpful_votes"], parse).items())
-    given, against = (parsed(written[name], parse)[0] for name in written.columns[1:])
-    unreadable = (written.notna() & pd.concat([helpful, given, against], axis=1).isna().values).any(
-        axis=1
-    )
-    total = total.fillna(given)
-    if "unhelpful_votes" in table:
-        helpful = helpful.fillna(0)
-        total = (helpful + against.fillna(0)).mask(against < 0, -1)
-    elif total.isna().all() and not (own_name and (helpful == 0).any()):
-        helpful = helpful.fillna(0)
-    impossible = ((helpful < 0) | (total < 0) | (helpful > total)) & ~unreadable
-    numbers = pd.DataFrame({"helpful_votes": helpful, "total_votes": total})
-    blanked = {
-        "votes that are not a count": int(unreadable.sum()),
-        "votes that are negative, or more helpful than cast": int(impossible.sum()),
-    }
-    return numbers.mask(unreadable | impossible, axis=0).astype("Int64"), blanked
+    is_share: bool
+    least: int
 
+    @property
+    def name(self) -> str:
+        return "helpful share" if self.is_share else "number of helpful votes"
 
-def parse(text: str) -> tuple[float, float]:
-    """The count, and the total if it is given too."""
-    text = re.sub(
-        r"^(?:a )?(?:one|a|eine|una|une) (?=person)",
-        "1 ",
-        text[:80].lower().replace("'", "").replace('"', ""),
-    )
-    text = re.sub(r"^\d\.\d+e\+0\d$", lambda m: f"{float(m[0]):.12g}", text.removeprefix("a "))
-    if match := PAIR.fullmatch(text):
-        helpful, total = filter(None, match.groups())
-        return count(helpful), count(total)
-    if match := ONE.fullmatch(text):
-        return count(match[1]), np.nan
-    if match := THOUSANDS.fullmatch(text):
-        return round(1000 * float(match[1].replace(",", "."))), np.nan
-    return np.nan, np.nan
+    @property
+    def unit(self) -> str:
+        return "points" if self.is_share else "votes"
+
+    @property
+    def label(self) -> str:
+        """For an axis."""
+        return f"{self.name}, in %" if self.is_share else self.name
+
+    @property
+    def columns(self) -> list[str]:
+        return ["helpful_votes", "total_votes"] if self.is_share else ["helpful_votes"]
+
+    def votes(self, rows: pd.DataFrame) -> Votes:
+        return Votes.of(rows[self.columns])
+
+    def enough(self, rows: pd.DataFrame, least: int | None = None) -> Array:
+        """Which reviews have a known helpfulness, from at least so many votes."""
+        votes = self.votes(rows)
+        known = votes.weights > 0
+        return known if votes.total is None else known & (votes.total >= (least or self.least))
+
+    def levels(self, rows: pd.DataFrame) -> list[int]:
+        """The numbers of votes at which enough of these rows can be scored."""
+        levels = LEVELS if self.is_share else (self.least,)
+        return [n for n in levels if self.enough(rows, n).sum() >= FEWEST_REVIEWS]
+
+    def reviews(self, least: int | None = None) -> str:
+        return f"reviews with {least or self.least} or more votes" if self.is_share else "reviews"
 
 
-def count(text: str) -> float:
-    digits = re.sub(r"[^\d-]", "", text)
-    return float(digits) if len(digits) <= 13 else np.nan
+def helpfulness_target(reviews: pd.DataFrame) -> Target | None:
+    """The share if enough reviews on each side of the split have one, else the count, else None."""
+    candidates = [Target(True, 5), Target(True, 1), Target(False, 0)]
+    for target in (c for c in candidates if set(c.columns) <= set(reviews)):
+        values = np.where(target.enough(reviews), target.votes(reviews).values, np.nan)
+        sides = pd.Series(values, reviews.index).groupby(reviews["split"])
+        if sides.count().min() >= FEWEST_REVIEWS and sides.nunique().min() > 1:
+            return target
+    return None

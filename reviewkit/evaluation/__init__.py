@@ -1,1 +1,5 @@
-"""Predictions, their scores, the doubt around those, and their records."""
+"""Predictions, their scores, the doubt around those, and the verdicts."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -9,9 +9,10 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from scipy.stats import binomtest
 
+from reviewkit.data.arrays import Array
+from reviewkit.data.corpus import Corpus
 from reviewkit.data.split import product_groups
 from reviewkit.evaluation.metrics import HEADLINE, Metric
-from reviewkit.evaluation.predictions import Array
 
 RESAMPLES = 1000
 FEWEST_GROUPS = 5  # Resampling fewer shows nothing of how a score could vary.
@@ -85,14 +86,13 @@ class Scorer:
     @classmethod
     def of(
         cls,
+        corpus: Corpus,
         rows: pd.DataFrame,
         column: str = "rating",
         metrics: Sequence[Metric] = HEADLINE,
-        *,
-        by_product: bool,
     ) -> Self:
-        """For a column of these reviews."""
-        return cls(rows[column], product_groups(rows) if by_product else None, metrics)
+        """For some of a corpus's reviews. It resamples products if the split keeps them apart."""
+        return cls(rows[column], product_groups(rows) if corpus.split.by_product else None, metrics)
 
     def estimates(self, predictions: Any) -> dict[str, Estimate]:
         """Each metric's score, by name."""

@@ -8,7 +8,8 @@ import numpy as np
 import pandas as pd
 from sklearn import metrics
 
-from reviewkit.evaluation.predictions import Array, Predictions
+from reviewkit.data.arrays import Array
+from reviewkit.evaluation.predictions import Predictions
 
 
 @dataclass(frozen=True)
@@ -19,6 +20,11 @@ class Metric:
     measure: Callable[[Array, Any], float]
     higher_is_better: bool
     format: str = ".3f"
+
+
+def mean_of(name: str, form: str = ".3f", higher_is_better: bool = True) -> Metric:
+    """For predictions that are each row's own score already."""
+    return Metric(name, lambda _, scores: float(np.mean(scores)), higher_is_better, form)
 
 
 def accuracy(truth: Array, predictions: Predictions) -> float:

@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 from sklearn.base import clone, is_regressor
 
-Array = NDArray[Any]
+from reviewkit.data.arrays import Array
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from sklearn.base import clone
 
-from reviewkit.evaluation.predictions import Array
+from reviewkit.data.arrays import Array
 
 SIZES, SHARES, DRAWS = (5_000, 10_000, 30_000, 65_000), (0.7, 0.8, 0.9), 20
 

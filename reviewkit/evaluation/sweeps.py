@@ -10,8 +10,9 @@ from sklearn.base import clone
 from sklearn.model_selection import ParameterGrid
 from sklearn.pipeline import make_pipeline
 
+from reviewkit.data.arrays import Array
 from reviewkit.evaluation.metrics import METRICS
-from reviewkit.evaluation.predictions import Array, Predictions, fit, predict
+from reviewkit.evaluation.predictions import Predictions, fit, predict
 
 
 @dataclass(frozen=True)

@@ -1,1 +1,1 @@
-"""Estimators with scikit-learn's conventions, one to a file."""
+"""The algorithms that the lessons build, one to a file."""

@@ -7,19 +7,19 @@ from typing import Any, Self
 
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 from scipy.sparse import csr_matrix
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.feature_extraction.text import TfidfTransformer
 from sklearn.pipeline import make_pipeline
 
-from reviewkit.models.batches import batches
+from reviewkit.data.arrays import Array
+from reviewkit.models.minibatches import minibatches
 from reviewkit.models.softmax import log_softmax, one_hot
 from reviewkit.text.bag_of_words import BagOfWords
-from reviewkit.text.embeddings import WordVectors
 from reviewkit.text.ngrams import NGrams
+from reviewkit.text.word_vectors import WordVectors
 
-Array = NDArray[Any]
 Weights = dict[str, Array]
 Documents = list[list[str]]
 
@@ -111,7 +111,7 @@ class FeedForward(ClassifierMixin, BaseEstimator):
         met = {name: np.full_like(array, 1e-5) for name, array in weights.items()}
         yield 0
         for done in range(1, self.passes + 1):
-            for batch, Y_batch in batches(X, Y, BATCH, random):
+            for batch, Y_batch in minibatches(X, Y, BATCH, random):
                 batch.data *= (random.random(batch.nnz) >= self.dropout) / (1 - self.dropout)
                 batch.eliminate_zeros()
                 # A batch holds few of the terms, and only their embeddings need a step.

@@ -3,9 +3,10 @@
 from typing import Any, Self
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, ClassifierMixin
 
+from reviewkit.data.arrays import Array
 from reviewkit.models.softmax import log_softmax, one_hot
 
 
@@ -26,8 +27,8 @@ class NaiveBayes(ClassifierMixin, BaseEstimator):
         self.log_prior_ = np.log(has_rating.mean(axis=0))
         return self
 
-    def predict_proba(self, X: Any) -> NDArray[np.float64]:
+    def predict_proba(self, X: Any) -> Array:
         return np.exp(log_softmax(self.log_prior_ + X @ self.log_likelihood_))
 
-    def predict(self, X: Any) -> NDArray[Any]:
+    def predict(self, X: Any) -> Array:
         return self.classes_[self.predict_proba(X).argmax(axis=1)]

@@ -5,13 +5,12 @@ from collections.abc import Iterator
 from typing import Any, Self
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, ClassifierMixin
 
-from reviewkit.models.batches import batches
+from reviewkit.data.arrays import Array
+from reviewkit.models.minibatches import minibatches
 from reviewkit.models.softmax import log_softmax, one_hot
-
-Array = NDArray[np.float64]
 
 
 class DivergenceError(ArithmeticError):
@@ -80,7 +79,7 @@ class RMLR(ClassifierMixin, BaseEstimator):
         for t in range(self.passes):
             started, rate = time.process_time(), self.learning_rate / (1 + self.decay * t)
             with np.errstate(over="ignore", invalid="ignore"):  # `fit` reports divergence.
-                for X_batch, Y_batch in batches(X, Y, self.batch_size, random):
+                for X_batch, Y_batch in minibatches(X, Y, self.batch_size, random):
                     slope_W, slope_b = gradient(W, b, X_batch, Y_batch, self.penalty)
                     W -= rate * slope_W
                     # The bias is in every review, so the long steps that rare words need overshoot.
@@ -99,7 +98,7 @@ class RMLR(ClassifierMixin, BaseEstimator):
     def predict_proba(self, X: Any) -> Array:
         return np.exp(log_softmax(X @ self.weights_ + self.bias_))
 
-    def predict(self, X: Any) -> NDArray[Any]:
+    def predict(self, X: Any) -> Array:
         return self.classes_[self.predict_proba(X).argmax(axis=1)]
 
 

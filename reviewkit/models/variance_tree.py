@@ -6,11 +6,11 @@ from functools import cache, partial
 from typing import Any, Self
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 from scipy.sparse import csc_matrix
 from sklearn.base import BaseEstimator, ClassifierMixin
 
-Array = NDArray[Any]
+from reviewkit.data.arrays import Array
 
 
 @dataclass(eq=False)

@@ -6,7 +6,8 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from reviewkit.evaluation.predictions import Array, Predictions
+from reviewkit.data.arrays import Array
+from reviewkit.evaluation.predictions import Predictions
 from reviewkit.plots.theme import canvas, percent, rating_colors, rating_labels
 
 

@@ -6,8 +6,9 @@ import seaborn
 from matplotlib.figure import Figure
 from sklearn.metrics import auc, roc_curve
 
+from reviewkit.data.arrays import Array
 from reviewkit.evaluation import metrics
-from reviewkit.evaluation.predictions import Array, Predictions
+from reviewkit.evaluation.predictions import Predictions
 from reviewkit.plots.distributions import rating_bars
 from reviewkit.plots.theme import GREY, canvas, percent, rating_colors, rating_labels
 

@@ -7,7 +7,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from reviewkit.evaluation.predictions import Array
+from reviewkit.data.arrays import Array
 from reviewkit.models.variance_tree import Node, VarianceTree
 from reviewkit.plots.letters import legible
 from reviewkit.plots.theme import GREY, WIDTH, canvas, rating_colors

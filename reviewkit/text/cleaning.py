@@ -10,10 +10,9 @@ import regex
 import simplemma
 from sklearn.base import BaseEstimator, TransformerMixin
 
-from reviewkit.text.coded import Coded, expanded
 from reviewkit.text.pieces import cut
-from reviewkit.text.spelling import americanize
-from reviewkit.text.tables import installed
+from reviewkit.text.tables import americanize, default_tokenizer
+from reviewkit.text.token_ids import TokenIds, expanded
 from reviewkit.text.tokenizer import Tokenizer, lower
 
 STOP_WORDS_FILE = Path(__file__).with_name("stop_words.txt")
@@ -36,9 +35,9 @@ class Cleaner(TransformerMixin, BaseEstimator):
         return self
 
     def transform(self, X: Iterable[str]) -> list[list[str]]:
-        return self.coded(list(X)).lists()
+        return self.token_ids(list(X)).lists()
 
-    def coded(self, texts: Sequence[str]) -> Coded:
+    def token_ids(self, texts: Sequence[str]) -> TokenIds:
         """The same tokens as numbers."""
         if unknown := set(self.steps) - {*LIGHT, *WORD_STEPS, "stop words"}:
             raise ValueError(f"Unknown cleaning steps: {', '.join(sorted(unknown))}")
@@ -62,7 +61,7 @@ def tokenizer_with(steps: frozenset[str]) -> Tokenizer:
         if step not in steps
     }
     switches: dict[str, Any] = {step: step in steps for step in ("markup", "contractions")}
-    return replace(installed(), **tables, **switches)
+    return replace(default_tokenizer(), **tables, **switches)
 
 
 def word_cleaner(steps: tuple[str, ...]) -> Callable[[str], str]:
@@ -89,7 +88,9 @@ def stop_words() -> list[str]:
     """The words of `stop_words.txt`."""
     lines = STOP_WORDS_FILE.read_text(encoding="utf-8-sig").splitlines()
     return [
-        word for line in lines for word in installed().token.findall(lower(line.partition("#")[0]))
+        word
+        for line in lines
+        for word in default_tokenizer().token.findall(lower(line.partition("#")[0]))
     ]
 
 

@@ -3,16 +3,17 @@
 from functools import cache
 
 import numpy as np
-from numpy.typing import NDArray
 from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
 
+from reviewkit.data.arrays import Array
 
-def happiness(documents: list[list[str]]) -> NDArray[np.float64]:
+
+def happiness(documents: list[list[str]]) -> Array:
     """The mean score of each document's tokens that the lexicon knows; 0 where it knows none."""
     return np.array([sum(scores) / max(len(scores), 1) for scores in map(word_scores, documents)])
 
 
-def polar_counts(documents: list[list[str]]) -> NDArray[np.int64]:
+def polar_counts(documents: list[list[str]]) -> Array:
     """Two columns: each document's number of positive tokens, and of negative ones."""
     return np.array(
         [

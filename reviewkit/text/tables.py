@@ -8,7 +8,6 @@ import numpy as np
 import regex
 from breame.data.spelling_constants import BRITISH_ENGLISH_SPELLINGS
 
-from reviewkit.text.spelling import americanize
 from reviewkit.text.tokenizer import Tokenizer
 
 # Chinese and Japanese have no spaces, so each character is a token, and phrases make the words.
@@ -18,10 +17,15 @@ CHARACTERS = {
     "letters": r"\p{L}",
     "single": r"[\p{L}\p{N}\p{P}\p{S}]",
 }
+# breame would respell these too ("gage", "esthetic", "busses"), but Americans write them so.
+AMERICAN_TOO = (
+    *("aesthetic", "analyses", "axe", "buses", "cancellation", "dialogue", "disc", "epilogue"),
+    *("exorcis", "gaug", "glamour", "monologue", "prologue", "travelogue"),
+)
 
 
 @cache
-def installed() -> Tokenizer:
+def default_tokenizer() -> Tokenizer:
     points = np.arange(sys.maxunicode + 1, dtype="<u4").tobytes()
     everything = points.decode("utf-32-le", "surrogatepass")
     return Tokenizer(
@@ -38,3 +42,8 @@ def installed() -> Tokenizer:
             for kind, pattern in CHARACTERS.items()
         },
     )
+
+
+def americanize(word: str) -> str:
+    """The American spelling of a lower-case word, so that "colour" and "color" count as one."""
+    return word if word.startswith(AMERICAN_TOO) else BRITISH_ENGLISH_SPELLINGS.get(word, word)

@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from reviewkit.text.coded import Coded, Vocabulary, expanded
 from reviewkit.text.contractions import REJOIN, expand_contractions
 from reviewkit.text.pieces import Rewrite, cut, locate
+from reviewkit.text.token_ids import TokenIds, Vocabulary, expanded
 
 # A tag has a name and then only attributes, so "<3" and "size <m but >xs" are not tags.
 TAG = re.compile(r"</?[a-z][a-z0-9]*(?:\s+[a-z-]+=[^<>]*|\s*/?)>", re.IGNORECASE)
@@ -40,7 +40,7 @@ class Tokenizer:
     contractions: bool = True
     composing: bool = True  # An accent typed apart from its letter is joined to it.
 
-    def coded(self, texts: Sequence[str], vocabulary: Vocabulary | None = None) -> Coded:
+    def token_ids(self, texts: Sequence[str], vocabulary: Vocabulary | None = None) -> TokenIds:
         """The texts' tokens as numbers: those of `vocabulary`, if given, with 0 for any other."""
         return expanded(cut(texts, self.rewrites), self.tokens, vocabulary)
 

@@ -19,32 +19,39 @@ from nltk.translate.chrf_score import sentence_chrf
 from scipy.sparse import hstack
 from sklearn.base import clone
 
-from reviewkit import load_reviews, plots, transformer
-from reviewkit.display import say, show, show_figure
-from reviewkit.evaluation.intervals import Scorer
-from reviewkit.evaluation.texts import ACCURACY, F1, MACRO_F1, WEIGHTED_F1, mean_of
+from reviewkit import load_reviews, plots, predictor
+from reviewkit.evaluation import ACCURACY, F1, MACRO_F1, WEIGHTED_F1, Scorer, mean_of
+from reviewkit.findings.brands import (
+    ENGLISH,
+    HINGLISH,
+    NAMES,
+    Dictionary,
+    Pipeline,
+    Sentiment,
+    Topic,
+    by_counting,
+    is_translated,
+    languages,
+    passages,
+    romanized,
+    sources,
+    splits,
+    summary,
+    tidy,
+    tokens,
+    topic_tokens,
+    trained,
+    without_keyword,
+)
 from reviewkit.models.feed_forward import FeedForward
-from reviewkit.scoring.encoder import joined
+from reviewkit.study import say, show, show_figure
 
 # %%
-from reviewkit.social import sources, splits, trained
-from reviewkit.social.cleaning import tidy, tokens
-from reviewkit.social.dictionary import Dictionary
-from reviewkit.social.language import ENGLISH, HINGLISH, is_translated, languages
-from reviewkit.social.passages import passages
-from reviewkit.social.pipeline import Pipeline, summary
-from reviewkit.social.polarity import by_counting
-from reviewkit.social.sentiment import NAMES, Sentiment
-from reviewkit.social.topic import Topic, topic_tokens, without_keyword
-from reviewkit.social.transliteration import romanized
-
-# %%
-encoder = transformer.DEFAULT_ENCODER if transformer.is_installed() else None
+encoder = predictor.extra.DEFAULT_ENCODER if predictor.extra.is_installed() else None
 if encoder:
-    from reviewkit.social.sentiment_encoder import opinions
-    from reviewkit.transformer.device import use_every_core
+    from reviewkit.findings.brands.sentiment_encoder import opinions
 
-    use_every_core()
+    predictor.use_every_core()
 
 
 def side(rows: pd.DataFrame, name: str) -> pd.DataFrame:
@@ -355,7 +362,7 @@ if encoder:
     tuned, texts = trained.sentiment_model(True, encoder), rows["text"][unseen]
     both = opinions(tuned.network, linear, texts)
     both[..., 1] = np.log(named)
-    guesses["Encoder, told the name"] = joined(tuned.top, both).argmax(axis=1) - 1
+    guesses["Encoder, told the name"] = predictor.joined(tuned.top, both).argmax(axis=1) - 1
 show(scorer.table(guesses)[3:])
 
 # %% [markdown]

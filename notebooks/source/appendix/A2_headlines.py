@@ -11,16 +11,11 @@ import numpy as np
 import pandas as pd
 from sklearn.preprocessing import normalize
 
-from reviewkit import plots, transformer
-from reviewkit.display import say, show, show_figure, show_source
-from reviewkit.evaluation.intervals import Scorer
-from reviewkit.evaluation.metrics import Metric
-from reviewkit.evaluation.texts import rouge_l
-from reviewkit.social import splits, trained
-from reviewkit.social.cleaning import words
-from reviewkit.social.headlines import opening_words
-from reviewkit.social.language import ENGLISH, languages
-from reviewkit.text.embeddings import WordVectors
+from reviewkit import plots, predictor
+from reviewkit.evaluation import Metric, Scorer, rouge_l
+from reviewkit.findings.brands import ENGLISH, languages, opening_words, splits, trained, words
+from reviewkit.study import say, show, show_figure, show_source
+from reviewkit.text import WordVectors
 
 # %%
 BASELINE, EXTRACTED, T5 = "Opening words", "Best run of words", "Fine-tuned T5"
@@ -50,13 +45,10 @@ say(f"“{ours}” shares 3 words with “{editor}”, so it scores {rouge_l(wor
 # articles.
 
 # %%
-if transformer.is_installed():
-    from reviewkit.transformer.device import use_every_core
-    from reviewkit.transformer.network import Network
-
-    use_every_core()
+if predictor.extra.is_installed():
+    predictor.use_every_core()
     judge = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
-    embed = Network.pretrained(judge, outputs=1).vectors
+    embed = predictor.Network.pretrained(judge, outputs=1).vectors
 else:
     judge, vectors = (
         "mean word vectors",
@@ -116,7 +108,7 @@ methods = {
     BASELINE: lambda texts: list(map(opening_words, texts)),
     EXTRACTED: trained.extractor().predict,
 }
-if transformer.is_installed():
+if predictor.extra.is_installed():
     methods[T5] = lambda texts: trained.headline_writer("google-t5/t5-small").write(texts, most=40)
 
 # %% [markdown]

@@ -1,1 +1,0 @@
-"""What `reviewkit train`, `evaluate`, `predict` and `explain` do."""

@@ -1,0 +1,11 @@
+"""NumPy's arrays, as the whole package names and cuts them."""
+
+from typing import Any
+
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+
+
+def in_parts(rows: Array, size: int) -> list[Array]:
+    return [rows[start : start + size] for start in range(0, len(rows), size)]

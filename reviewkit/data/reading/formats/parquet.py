@@ -1,0 +1,55 @@
+"""Parquet, a few rows at a time."""
+
+from collections.abc import Iterator
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from reviewkit.data.errors import DataError
+from reviewkit.data.reading.files import File
+from reviewkit.data.reading.formats.grid import Batch, check_width, distinct, in_batches
+
+ROWS = 100  # A small file can repeat one huge text in every row, so few are unpacked at once.
+
+
+def read_parquet(file: File) -> Iterator[Batch]:
+    done = 0
+    try:
+        with file.seekable() as stream:
+            for table in tables(pq.ParquetFile(stream, buffer_size=1 << 20, pre_buffer=False)):
+                check_width(table.num_columns)
+                names = distinct(table.column_names)
+                rows = pd.DataFrame(dict(zip(names, map(values, table.columns), strict=True)))
+                yield Batch(rows.set_axis(range(done + 1, done + len(rows) + 1)), "row")
+                done += len(rows)
+    except (pa.ArrowException, OSError):
+        raise DataError(
+            "it is not a whole Parquet file: it is cut off or damaged. Export it again."
+        ) from None
+
+
+def tables(file: pq.ParquetFile) -> Iterator[pa.Table]:
+    """As many rows at a time as a batch has room for."""
+    parts = ((0, part.nbytes + 800 * len(part), part) for part in file.iter_batches(ROWS))
+    return (pa.Table.from_batches(some).flatten() for _, some in in_batches(parts))
+
+
+def values(column: pa.ChunkedArray) -> pd.Series:
+    """A float32 goes by way of its digits, so that 0.1 does not become 0.10000000149."""
+    digits, floats = (widened(column.type, wide) for wide in (pa.string(), pa.float64()))
+    column = column.cast(digits).cast(floats)
+    if pa.types.is_nested(column.type):  # NumPy would make floats of integers beside a null.
+        return pd.Series(column.to_pylist(), dtype=object)
+    return column.to_pandas(integer_object_nulls=True)
+
+
+def widened(kind: pa.DataType, wide: pa.DataType) -> pa.DataType:
+    """The type with `wide` for each float32 in it."""
+    if pa.types.is_struct(kind):
+        return pa.struct([field.with_type(widened(field.type, wide)) for field in kind])
+    if pa.types.is_map(kind):
+        return pa.map_(kind.key_type, widened(kind.item_type, wide))
+    if isinstance(kind, pa.ListType | pa.LargeListType | pa.FixedSizeListType):
+        return pa.large_list(widened(kind.value_type, wide))
+    return wide if pa.types.is_float32(kind) else kind

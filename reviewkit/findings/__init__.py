@@ -1,0 +1,5 @@
+"""What the reviews say: which to show first, whose stars contradict them, and brands."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -1,0 +1,1 @@
+"""The encoder, a pretrained network that reads words in order."""

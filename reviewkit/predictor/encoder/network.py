@@ -1,0 +1,102 @@
+"""A pretrained encoder with a linear head on the mean of its tokens."""
+
+from collections.abc import Sequence
+from typing import Any, Self
+
+import numpy as np
+import torch
+from tokenizers import Tokenizer
+from torch import Tensor, nn
+from transformers import AutoModel
+
+from reviewkit.data.arrays import Array, in_parts
+from reviewkit.data.errors import DataError
+from reviewkit.data.progress import Progress
+from reviewkit.predictor.encoder.device import device
+from reviewkit.predictor.encoder.pretrained import pretrained
+
+FIRST, LAST = 64, 64  # The tokens that are read. A verdict stands at the start, or at the end.
+MOST_CHARACTERS = 4000  # At each end, before tokenizing: far more than those tokens can span.
+TOKENS_AT_ONCE = 1024
+PAD_TO = 4  # PyTorch compiles a routine for each shape that it meets, so we keep them few.
+
+Ids = Sequence[int]
+
+
+class Network(nn.Module):
+    """It has no dropout: a few passes do not overfit, and drawing the masks is slow on a CPU."""
+
+    def __init__(self, body: Any, tokenizer: Tokenizer, outputs: int) -> None:
+        super().__init__()
+        self.body, self.tokenizer = body, tokenizer
+        self.head = nn.Linear(body.config.hidden_size, outputs)
+        nn.init.zeros_(self.head.weight)
+        nn.init.zeros_(self.head.bias)
+        tokenizer.no_padding()
+        tokenizer.no_truncation()
+        self.to(device()).eval()
+
+    @classmethod
+    def pretrained(cls, name: str, outputs: int) -> Self:
+        body, tokenizer = pretrained(name, AutoModel, use_safetensors=True)
+        if body.config.is_encoder_decoder or body.main_input_name != "input_ids":
+            raise DataError(f"{name} is not a text encoder, such as BERT.")
+        if not tokenizer.is_fast:
+            raise DataError(f"{name} has only a slow tokenizer. Give one with a tokenizer.json.")
+        body.pooler = None
+        return cls(body, tokenizer.backend_tokenizer, outputs)
+
+    def read(self, texts: list[str]) -> list[Ids]:
+        """Each text's tokens, without the middle of a long one."""
+        self.tokenizer.encode_special_tokens = True  # A typed "[SEP]" stays text.
+        short = [trimmed(text).encode(errors="replace").decode() for text in texts]
+        rows = (encoding.ids or [0] for encoding in self.tokenizer.encode_batch_fast(short))
+        return [ids[:FIRST] + ids[FIRST:][-LAST:] for ids in rows]
+
+    def forward(self, rows: Sequence[Ids]) -> Tensor:
+        return self.head(self.means(rows))
+
+    def means(self, rows: Sequence[Ids]) -> Tensor:
+        ids, mask = padded(rows, self.body.config.pad_token_id or 0)
+        states = self.body(input_ids=ids, attention_mask=mask).last_hidden_state
+        return (states.float() * mask[..., None]).sum(dim=1) / mask.sum(dim=1, keepdim=True)
+
+    def scores(self, texts: list[str]) -> Array:
+        """The head's outputs, a row for each text."""
+        weights, biases = (p.numpy(force=True) for p in (self.head.weight, self.head.bias))
+        return self.vectors(texts).astype(float) @ weights.T + biases
+
+    @torch.no_grad()
+    def vectors(self, texts: list[str]) -> Array:
+        """Texts of one length go together, so that none is padded to suit another."""
+        rows = self.read(texts)
+        lengths = np.array([padded_length(ids) for ids in rows], dtype=int)
+        found = np.zeros((len(rows), self.head.in_features), dtype=np.float32)
+        batches = [
+            batch
+            for length in np.unique(lengths)
+            for batch in in_parts(np.flatnonzero(lengths == length), TOKENS_AT_ONCE // length)
+        ]
+        progress = Progress("Reading: batch")
+        for done, batch in enumerate(batches, 1):
+            found[batch] = self.means([rows[i] for i in batch]).numpy(force=True)
+            progress.show(done, len(batches), (len(batches) - done) * progress.pace(done))
+        return found
+
+
+def trimmed(text: str) -> str:
+    if len(text) <= 2 * MOST_CHARACTERS:
+        return text
+    return f"{text[:MOST_CHARACTERS]} {text[-MOST_CHARACTERS:]}"
+
+
+def padded_length(row: Ids) -> int:
+    return -(-len(row) // PAD_TO) * PAD_TO
+
+
+def padded(rows: Sequence[Ids], filler: int) -> tuple[Tensor, Tensor]:
+    """The rows as one matrix, and a mask that is 1 at their own tokens."""
+    width = padded_length(max(rows, key=len))
+    ids = [[*row, *[filler] * (width - len(row))] for row in rows]
+    mask = [[1] * len(row) + [0] * (width - len(row)) for row in rows]
+    return torch.tensor(ids, device=device()), torch.tensor(mask, device=device())

@@ -1,0 +1,214 @@
+"""The model file: a zip of JSON and plain arrays. `docs/model-file.md` gives the format."""
+
+import io
+import json
+import math
+import zipfile
+import zlib
+from dataclasses import fields
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from reviewkit.data.arrays import Array
+from reviewkit.data.errors import DataError
+from reviewkit.data.writing import typed_path, whole_or_nothing
+from reviewkit.predictor.encoder import extra
+from reviewkit.predictor.encoder.scoring import Encoder
+from reviewkit.predictor.helpfulness.scoring import HelpfulnessScorer, TopLayer
+from reviewkit.predictor.model import Model
+from reviewkit.predictor.stack.phrase_table import PhraseTable
+from reviewkit.predictor.stack.scopes import opening
+from reviewkit.predictor.stack.scoring import Stack
+from reviewkit.predictor.stack.terms import Terms
+from reviewkit.text.tokenizer import Tokenizer
+
+FORMAT = 3
+KINDS = {
+    "tokenizer": "tables",
+    "rating": "term weights",
+    "helpfulness": "term weights and surface",
+    "encoder": "mean of tokens",
+    "memory": "hashes",
+}
+MOST_BYTES, MOST_JSON_BYTES, MOST_ENCODER_BYTES = 500_000_000, 30_000_000, 4_000_000_000
+ENCODER_FILES = ["config.json", "tokenizer.json", "weights.safetensors"]
+RATING_ARRAYS = ["base_rates", "weights", "length_weights", "biases", "cutoffs"]
+TABLES = ["emoji", "spellings", "characters"]
+
+
+def save_model(model: Model, path: Path) -> None:
+    stack, helpfulness = model.stack, model.helpfulness
+    members: dict[str, Any] = {
+        f"tokenizer/{name}": getattr(stack.tokenizer, name) for name in TABLES
+    }
+    members |= term_members("rating", stack.terms)
+    members |= {f"rating/{name}": getattr(stack, name) for name in RATING_ARRAYS}
+    if helpfulness:
+        members |= term_members("helpfulness", helpfulness.terms)
+        members |= {
+            "helpfulness/weights": helpfulness.weights,
+            "helpfulness/means": helpfulness.means,
+        }
+        members |= {
+            f"helpfulness/surface_{name}": array for name, array in vars(helpfulness.top).items()
+        }
+    assert model.memory is not None
+    members["memory/hashes"] = model.memory
+    if model.encoder:
+        members |= encoder_members(model.encoder)
+    parts = dict.fromkeys(name.split("/")[0] for name in members)
+    manifest = {
+        "application": "reviewkit",
+        "format": FORMAT,
+        "parts": {part: {"kind": KINDS[part]} for part in parts},
+        "scale": stack.scale.tolist(),
+        "ends": model.ends,
+        "held_out": model.held_out,
+    }
+    with whole_or_nothing(path) as stream, zipfile.ZipFile(stream, "w") as archive:
+        for name, value in ({"manifest": manifest} | members).items():
+            if isinstance(value, bytes):
+                archive.writestr(zipfile.ZipInfo(name), value)  # Weights hardly shrink.
+                continue
+            if isinstance(value, np.ndarray):
+                np.save(content := io.BytesIO(), value, allow_pickle=False)
+                name, data = f"{name}.npy", content.getvalue()
+            else:
+                name, data = f"{name}.json", json.dumps(value, allow_nan=False).encode()
+            archive.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED)
+
+
+def load_model(path: str | Path) -> Model:
+    """The model in a file from `reviewkit train`. Opening one runs no code from it."""
+    path = typed_path(path)
+    foreign = DataError(
+        f"{path.name} is not a reviewkit model file. Make one with `reviewkit train`."
+    )
+    try:
+        with path.open("rb") as stream:
+            if stream.read(2) != b"PK":
+                raise foreign
+            with zipfile.ZipFile(stream) as archive:
+                members = Members(archive)
+                manifest = members.json("manifest") if "manifest.json" in archive.namelist() else {}
+                if not isinstance(manifest, dict) or manifest.get("application") != "reviewkit":
+                    raise foreign
+                if manifest["format"] > FORMAT or any(
+                    KINDS.get(part) != about["kind"] for part, about in manifest["parts"].items()
+                ):
+                    raise DataError(
+                        f"{path.name} is from a newer reviewkit than this one. Upgrade reviewkit."
+                    )
+                return checked(parts_of(manifest, members))
+    except DataError:
+        raise
+    except (FileNotFoundError, IsADirectoryError, PermissionError) as error:
+        raise DataError(f"Cannot open {path}: {error.strerror}.") from None
+    except (
+        *(zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, AssertionError),
+        *(LookupError, ValueError, TypeError, AttributeError, ArithmeticError, SyntaxError),
+    ):
+        raise DataError(
+            f"{path.name} is damaged or cut off. Copy it again, or train a new one."
+        ) from None
+
+
+class Members:
+    def __init__(self, archive: zipfile.ZipFile) -> None:
+        self.archive = archive
+        sizes = [(entry.filename, entry.file_size) for entry in archive.infolist()]
+        weights = sum(size for name, size in sizes if name == "encoder/weights.safetensors")
+        require(weights <= MOST_ENCODER_BYTES and sum(n for _, n in sizes) - weights <= MOST_BYTES)
+
+    def json(self, name: str) -> Any:
+        require(self.archive.getinfo(f"{name}.json").file_size <= MOST_JSON_BYTES)
+        return json.loads(self.archive.read(f"{name}.json"))
+
+    def array(self, name: str) -> Array:
+        stream = io.BytesIO(self.archive.read(f"{name}.npy"))
+        np.lib.format.read_magic(stream)
+        shape, _, kind = np.lib.format.read_array_header_1_0(stream)
+        require(kind.kind in "if" and math.prod(shape) * kind.itemsize <= MOST_BYTES)
+        stream.seek(0)
+        array = np.load(stream, allow_pickle=False)
+        require(not np.isnan(array).any())
+        return array
+
+    def terms(self, part: str) -> Terms:
+        about = self.json(f"{part}/terms")
+        require(about["longest"] in (2, 3))
+        terms = Terms(about["longest"], negation=True, scopes=(opening,))
+        terms.set_words(about["words"])
+        terms.phrases_ = [
+            PhraseTable(self.array(f"{part}/phrases_{n}")) for n in range(2, terms.longest + 1)
+        ]
+        return terms
+
+
+def term_members(part: str, terms: Terms) -> dict[str, Any]:
+    phrases = {f"{part}/phrases_{n}": table.keys for n, table in enumerate(terms.phrases_, 2)}
+    return {f"{part}/terms": {"longest": terms.longest, "words": list(terms.words_)}, **phrases}
+
+
+def encoder_members(encoder: Encoder) -> dict[str, Any]:
+    from reviewkit.predictor.encoder.storage import to_files
+
+    members = to_files(encoder.network) | {"top": encoder.top, "cutoffs": encoder.cutoffs}
+    return {f"encoder/{name}": value for name, value in members.items()}
+
+
+def encoder_of(members: Members, stack: Stack) -> Encoder:
+    extra.require("This model has an encoder, which")
+    from reviewkit.predictor.encoder.storage import from_files
+
+    network = from_files({name: members.archive.read(f"encoder/{name}") for name in ENCODER_FILES})
+    top, cutoffs = members.array("encoder/top"), members.array("encoder/cutoffs")
+    require(top[2:].shape == cutoffs.shape == stack.scale.shape)
+    return Encoder(network, stack, top, cutoffs)
+
+
+def parts_of(manifest: dict[str, Any], members: Members) -> Model:
+    is_old = manifest["format"] < 3
+    require(not is_old or manifest["format"] == (2 if "encoder" in manifest["parts"] else 1))
+    tables = {name: members.json(f"tokenizer/{name}") for name in TABLES}
+    tokenizer = Tokenizer(**tables, composing=not is_old)
+    arrays = (members.array(f"rating/{name}") for name in RATING_ARRAYS)
+    stack = Stack(tokenizer, members.terms("rating"), np.array(manifest["scale"]), *arrays)
+    helpfulness = None
+    if "helpfulness" in manifest["parts"]:
+        weights, means = (members.array(f"helpfulness/{name}") for name in ("weights", "means"))
+        top = TopLayer(*(members.array(f"helpfulness/surface_{f.name}") for f in fields(TopLayer)))
+        helpfulness = HelpfulnessScorer(
+            tokenizer, members.terms("helpfulness"), weights, means, top
+        )
+    encoder = encoder_of(members, stack) if "encoder" in manifest["parts"] else None
+    low, high = map(float, stack.scale[[0, -1]] if is_old else manifest["ends"])
+    memory = None if is_old else members.array("memory/hashes")
+    return Model(stack, helpfulness, manifest["held_out"], (low, high), memory, encoder)
+
+
+def checked(model: Model) -> Model:
+    """Parts that do not fit together show now, and not in the middle of a large file."""
+    stack = model.stack
+    require(bool((np.diff(stack.scale) > 0).all()) and 0 <= model.held_out["familiarity"] <= 1)
+    if model.helpfulness:
+        require(math.isfinite(model.held_out["helpfulness_mean"]))
+        require(isinstance(model.held_out["helpfulness_unbeaten"], list))
+    require(stack.weights.shape == (stack.terms.width, len(stack.scale)))
+    require(
+        {getattr(stack, n).shape for n in RATING_ARRAYS if n != "weights"} == {stack.scale.shape}
+    )
+    require(
+        bool(
+            np.isfinite(stack.weights).all()
+            and np.isfinite(model.predict(["é good"])).all(axis=None)
+        )
+    )
+    return model
+
+
+def require(condition: bool) -> None:
+    if not condition:
+        raise ValueError

@@ -1,0 +1,1 @@
+"""The stacked model of ratings, which counts words and phrases."""

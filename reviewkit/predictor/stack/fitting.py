@@ -1,0 +1,60 @@
+"""Join the members' scores into probabilities, learning how from reviews that they did not see."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from sklearn.linear_model import LogisticRegression
+from sklearn.preprocessing import StandardScaler
+
+from reviewkit.data.arrays import Array
+from reviewkit.models.softmax import log_softmax
+from reviewkit.predictor.stack.members import Lesson, Member
+from reviewkit.predictor.stack.training_set import TrainingSet
+
+
+def fit_stack(
+    training: TrainingSet, steps: Array, members: Sequence[Member]
+) -> tuple[tuple[Array, Array, Array], Array, Array]:
+    """The terms' weights, the length's, and the biases; then held-out probabilities and steps."""
+    size = steps.max() + 1
+
+    def learn(used: Array) -> tuple[Array, Array]:
+        """The members' weights for each term, and their mean scores on the reviews used."""
+        design = training.design(used)
+        lesson = Lesson(design, steps[:, None], size)
+        weights = design.basis @ np.hstack([member(lesson) for member in members])
+        return weights, design.mean_score(weights)
+
+    scores, answers = [], []
+    for held_out in training.folds(steps):
+        weights, mean = learn(~held_out)
+        unseen = training.shrink[held_out] * (training.terms[held_out] @ weights) - mean
+        scores.append(np.c_[unseen, training.log_lengths[held_out]])
+        answers.append(steps[held_out])
+    X, y = np.vstack(scores, dtype=float), np.concatenate(answers)
+    top, biases = fit_top(X, y, size)
+
+    weights, mean = learn(np.ones(len(steps), dtype=bool))
+    stack = (weights @ top[:-1].astype(np.float32), top[-1], biases - mean @ top[:-1])
+    return stack, unseen_probabilities(X, y, size), y
+
+
+def unseen_probabilities(X: Array, y: Array, size: int) -> Array:
+    """Each review's probabilities from a top that has not seen it either."""
+    scores = np.zeros((len(y), size))
+    thirds = np.argsort(np.argsort(y, kind="stable")) % 3
+    for third in (thirds == number for number in np.unique(thirds)):
+        top, biases = fit_top(X[~third], y[~third], size)
+        scores[third] = X[third] @ top + biases
+    return np.exp(log_softmax(scores))
+
+
+def fit_top(X: Array, y: Array, size: int) -> tuple[Array, Array]:
+    """The weights and biases of a logistic regression, with a column for every rating."""
+    scaler = StandardScaler().fit(X)
+    # One average review of each rating, so that a rating too rare to be held out keeps its column.
+    X, y = np.pad(scaler.transform(X), [(0, size), (0, 0)]), np.r_[y, :size]
+    model = LogisticRegression(C=0.5 / size, solver="newton-cholesky").fit(X, y)
+    missing = size - len(model.intercept_)  # For two ratings, scikit-learn gives only the second's.
+    weights = np.pad(model.coef_ / scaler.scale_, [(missing, 0), (0, 0)]).T
+    return weights, np.pad(model.intercept_, (missing, 0)) - scaler.mean_ @ weights

@@ -1,4 +1,0 @@
-"""The tables that `make benchmark` recorded on public corpora, made ready to show.
-
-The notebooks and `docs/benchmarks.md` both show these, so a figure is formatted in one place.
-"""

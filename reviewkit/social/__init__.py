@@ -1,1 +1,0 @@
-"""What `reviewkit brands` calls: opinions without stars, in English, Hindi and Hinglish."""

@@ -1,0 +1,5 @@
+"""A run as a notebook sees it: its data, records, sentences, tables and recorded benchmarks."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

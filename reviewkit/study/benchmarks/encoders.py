@@ -1,0 +1,64 @@
+"""Recorded results for the fine-tuned encoder."""
+
+import pandas as pd
+
+from reviewkit.evaluation.helpfulness import metrics
+from reviewkit.evaluation.intervals import Difference
+from reviewkit.evaluation.metrics import HEADLINE, METRICS, Metric
+from reviewkit.study.benchmarks.ratings import reliability_of, spread, worded
+from reviewkit.study.benchmarks.tables import estimates, key, table
+from reviewkit.study.study import ENCODER
+
+
+def scores() -> pd.DataFrame:
+    """Each system's accuracy and soft RMSE on each corpus."""
+    rows = table("encoders")
+    return spread(rows["system"], worded(rows, "{accuracy:.1%} / {soft_rmse:.3f}"))
+
+
+def leads() -> pd.DataFrame:
+    """The encoder minus each other system."""
+    rows = table("encoders").query(f"system != {ENCODER!r}").sort_values("system", kind="stable")
+    rows.index = (rows.index + ", over " + rows["system"]).rename("lead")
+    return pd.DataFrame(
+        {m.name: estimates(rows, m, Difference, f"lead_{key(m)}") for m in HEADLINE}
+    )
+
+
+def reliability() -> pd.DataFrame:
+    return reliability_of(table("encoders").query(f"system == {ENCODER!r}"))
+
+
+def costs() -> pd.DataFrame:
+    rows = table("encoders")
+    ours, theirs = (rows[rows["system"] == name] for name in (ENCODER, "nlptown"))
+    columns = {
+        "minutes to fit": (ours["fit_seconds"] / 60).map("{:.1f}".format),
+        "threads": worded(ours, "{threads:.0f}"),
+        "passes": worded(ours, "{passes:.2f}"),
+        "reviews a second": worded(ours, "{reviews_per_second:.0f}"),
+        "nlptown's": worded(theirs, "{reviews_per_second:.0f}"),
+        "ratio": (ours["reviews_per_second"] / theirs["reviews_per_second"]).map("{:.1f}".format),
+    }
+    return pd.DataFrame(columns)
+
+
+def speeds(corpus: str = "clothing") -> tuple[pd.Series, pd.Series]:
+    """Every system's accuracy, and the reviews that it scores a second on one thread."""
+    rows = pd.concat([table("ratings"), table("encoders")]).loc[corpus]
+    rows = rows.drop_duplicates("system").set_index("system")
+    return estimates(rows, METRICS["accuracy"]), rows["reviews_per_second"]
+
+
+def helpfulness() -> pd.DataFrame:
+    """On amazon-books, with each model's change from the stacked one."""
+    rows = table("encoder_helpfulness").set_index("system")
+    named: dict[str, Metric] = dict(zip(["rmse", "pearson"], metrics("points"), strict=False))
+    return pd.DataFrame(
+        {m.name: estimates(rows, m, column=column) for column, m in named.items()}
+        | {
+            f"change in {m.name}": estimates(rows[1:], m, Difference, f"lead_{column}")
+            for column, m in named.items()
+        },
+        rows.index,
+    )

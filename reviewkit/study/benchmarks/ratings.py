@@ -1,0 +1,134 @@
+"""Recorded results for ratings."""
+
+import pandas as pd
+
+from reviewkit.evaluation.intervals import Difference
+from reviewkit.evaluation.metrics import HEADLINE, METRICS
+from reviewkit.study.benchmarks.tables import estimates, key, table
+from reviewkit.study.study import RECOMMENDED
+
+PEERS = ["fastText", "scikit-learn"]
+
+
+def corpora() -> pd.DataFrame:
+    return table("corpora").drop(columns="sha256").rename(columns=spaced)
+
+
+def machine() -> pd.DataFrame:
+    return table("machine").reset_index()
+
+
+def scores() -> pd.DataFrame:
+    """Each system's accuracy and soft RMSE on each corpus."""
+    return by_system("{accuracy:.1%} / {soft_rmse:.3f}")
+
+
+def costs() -> pd.DataFrame:
+    """Seconds to train, reviews scored a second, and peak megabytes."""
+    return by_system("{fit_seconds:.1f} s, {reviews_per_second:,.0f}/s, {peak_megabytes:,.0f} MB")
+
+
+def leads() -> pd.DataFrame:
+    """The recommended model against whichever peer is better, in each metric on each corpus."""
+    ratings = table("ratings").reset_index()
+    peers, columns = ratings[ratings["system"].isin(PEERS)], {}
+    for metric in HEADLINE:
+        ranked = peers.sort_values(key(metric), ascending=not metric.higher_is_better)
+        best = ranked.drop_duplicates("corpus").set_index("corpus").sort_index()
+        columns[metric.name] = estimates(best, metric, Difference, f"lead_{key(metric)}")
+    return pd.DataFrame(columns)
+
+
+def margins() -> pd.DataFrame:
+    """The same leads, in points of accuracy and as a share of the better peer's soft RMSE."""
+    ratings = table("ratings")
+    peers = ratings[ratings["system"].isin(PEERS)].groupby("corpus")
+    points, less = peers["lead_accuracy"].min(), -peers["lead_soft_rmse"].max()
+    return pd.DataFrame({"points": 100 * points, "share": less / peers["soft_rmse"].min()})
+
+
+def lead_table() -> pd.DataFrame:
+    rows, each = leads(), margins()
+    rows["soft RMSE, relative"] = (-each["share"]).map("{:+.1%}".format)
+    rows.loc["mean"] = f"{each['points'].mean():+.1f} points", "", f"{-each['share'].mean():+.1%}"
+    return rows
+
+
+def reliability() -> pd.DataFrame:
+    return reliability_of(table("ratings").query(f"system == {RECOMMENDED!r}"))
+
+
+def reliability_of(ours: pd.DataFrame) -> pd.DataFrame:
+    shown = {
+        "calibration error": "{calibration_error:.3f}",
+        "range covers": "{range_coverage:.1%}",
+        "least covered rating": "{range_lowest_coverage:.1%}",
+        "ratings in the range": "{range_width:.2f}",
+    }
+    return pd.DataFrame({name: worded(ours, form) for name, form in shown.items()})
+
+
+def race() -> pd.DataFrame:
+    rows = table("race").set_index("system")
+    rows.loc["ratio"] = rows.iloc[0] / rows.iloc[1]
+    return with_ratio(rows)
+
+
+def scaling() -> pd.DataFrame:
+    rows = table("scaling")
+    rows = rows.set_axis(["as it is", "ten times over"]).rename_axis(rows.index[0])
+    rows.loc["ratio"] = rows.iloc[1] / rows.iloc[0]
+    return with_ratio(rows)
+
+
+def scoring() -> pd.DataFrame:
+    rows = table("scoring").set_index("way")
+    return with_ratio(rows).replace("nan", "–")
+
+
+def parts() -> pd.DataFrame:
+    rows = table("parts")
+    changes = estimates(rows, METRICS["log loss"], Difference)
+    cells = changes.map(lambda d: f"{d.value:+.3f}{'*' * (d.low > 0 or d.high < 0)}")
+    return spread(rows["without"], cells)
+
+
+def classics() -> pd.DataFrame:
+    rows, accuracy = table("classics").set_index("system"), METRICS["accuracy"]
+    lead = estimates(rows, accuracy, Difference, "lead_accuracy")
+    return pd.DataFrame(
+        {
+            "published": rows["published_accuracy"].map("{:.2%}".format),
+            "ours": estimates(rows, accuracy),
+            "ours, minus the next row": lead,
+            "verdict": lead[:-1].map(lambda difference: difference.verdict),
+        },
+        rows.index,
+    )
+
+
+def by_system(form: str) -> pd.DataFrame:
+    ratings = table("ratings")
+    return spread(ratings["system"], worded(ratings, form))
+
+
+def spread(labels: pd.Series, cells: pd.Series) -> pd.DataFrame:
+    """A row for each label, in their order, and a column for each corpus."""
+    return (
+        cells.to_frame("cell")
+        .set_index(labels, append=True)["cell"]
+        .unstack(0)
+        .loc[labels.unique()]
+    )
+
+
+def worded(rows: pd.DataFrame, form: str) -> pd.Series:
+    return rows.apply(form.format_map, axis=1)
+
+
+def with_ratio(rows: pd.DataFrame) -> pd.DataFrame:
+    return rows.map(lambda x: f"{x:,.{0 if x >= 100 else 2}f}").rename(columns=spaced)
+
+
+def spaced(name: str) -> str:
+    return name.replace("_", " ")

@@ -1,0 +1,1 @@
+"""What people run: the command line, the notebook runner and the demo."""

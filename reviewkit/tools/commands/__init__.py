@@ -1,0 +1,1 @@
+"""What `reviewkit evaluate`, `predict`, `explain` and `brands` print and write."""

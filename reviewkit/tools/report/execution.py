@@ -1,0 +1,88 @@
+"""Execute one notebook in a kernel of its own."""
+
+import os
+import re
+import sys
+import tempfile
+from pathlib import Path
+from typing import Any
+
+import pooch
+from jupyter_client.kernelspec import KernelSpecManager
+from jupyter_client.manager import KernelManager
+from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
+from nbconvert.preprocessors import ExecutePreprocessor
+from nbformat import NotebookNode
+
+from reviewkit.study.run import Run
+
+CELL_SECONDS = 1800
+# One thread a kernel: notebooks run side by side, and sums then add up in the same order anywhere.
+ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
+
+
+class NotebookError(RuntimeError):
+    """A notebook did not finish. The message names it and the cell."""
+
+
+class Executor(ExecutePreprocessor):
+    def output(self, outs: Any, msg: Any, display_id: Any, cell_index: int) -> Any:
+        """Progress and warnings go to the terminal at once. They may name paths on this computer,
+        and pages get sent to other people.
+        """
+        if msg["msg_type"] == "stream" and msg["content"]["name"] == "stderr":
+            return print(msg["content"]["text"], end="", file=sys.stderr, flush=True)
+        return super().output(outs, msg, display_id, cell_index)
+
+
+def execute(node: NotebookNode, name: str, run: Run) -> None:
+    """Fill in the notebook's outputs, and print each section's heading on reaching it."""
+    reached = 0
+
+    def on_cell_start(cell: NotebookNode, cell_index: int) -> None:
+        nonlocal reached
+        reached = cell_index
+        if cell.cell_type == "markdown" and (heading := re.search(r"^## (.*)", cell.source, re.M)):
+            print(f"  {name[:2]}  {heading[1]}", flush=True)
+
+    # An encoder is fitted twice, and then reads the held-out reviews.
+    seconds = round(2 * (CELL_SECONDS + 60 * run.minutes)) if run.encoder else CELL_SECONDS
+    executor = Executor(timeout=seconds, record_timing=False, on_cell_start=on_cell_start)
+    with scratch_folder(room=4) as scratch:
+        # With no kernel folders to search, "python3" is this interpreter, whatever the user has.
+        manager = KernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
+        # With the default, blocking client, neither a time-out nor a dead kernel is ever noticed.
+        manager.client_class = "jupyter_client.asynchronous.AsyncKernelClient"
+        manager.connection_file = str(Path(scratch, "kernel.json"))
+        # Sockets in a private folder: no open port, and no race for one.
+        manager.transport, manager.ip = "ipc", str(Path(scratch, "k"))
+        # The user's IPython profile, and its start-up scripts, stay out too.
+        environment = os.environ | ONE_THREAD | run.environment() | {"IPYTHONDIR": scratch}
+        environment["TMPDIR"] = scratch
+        environment["MPLCONFIGDIR"] = str(pooch.os_cache("reviewkit") / "matplotlib")
+        manager.start_kernel(cwd=scratch, env=environment)
+        try:
+            executor.preprocess(node, km=manager)
+        except (CellExecutionError, CellTimeoutError, DeadKernelError) as error:
+            cell = node.cells[reached].source
+            raise NotebookError(
+                f"{name} failed in cell {reached + 1}:\n\n{cell}\n\n{cause(error, seconds)}"
+            ) from None
+        finally:
+            if executor.kc is not None:
+                executor.kc.stop_channels()
+            manager.shutdown_kernel(now=True)
+
+
+def scratch_folder(room: int) -> tempfile.TemporaryDirectory[str]:
+    """A private folder with `room` bytes to spare: a socket's whole path must fit in 100."""
+    is_short = len(os.fsencode(tempfile.gettempdir())) + room < 88
+    return tempfile.TemporaryDirectory(dir=None if is_short else "/tmp", ignore_cleanup_errors=True)
+
+
+def cause(error: Exception, seconds: int) -> str:
+    if isinstance(error, CellExecutionError):
+        return f"{error.ename}: {error.evalue}"
+    if isinstance(error, CellTimeoutError):
+        return f"The cell ran past its limit of {seconds} seconds."
+    return "The kernel died, which usually means that memory ran out."

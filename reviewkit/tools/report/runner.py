@@ -1,0 +1,199 @@
+"""Decide which notebooks are stale, and run them: the lessons side by side, then the report."""
+
+import hashlib
+import os
+import shutil
+import sys
+import time
+from collections.abc import Iterator
+from concurrent.futures import as_completed
+from contextlib import contextmanager
+from dataclasses import replace
+from importlib import metadata
+from pathlib import Path
+
+import nbformat
+from threadpoolctl import threadpool_limits
+
+from reviewkit.data.corpus import corpus_of, sampled
+from reviewkit.data.datasets import DATA_SETS, DEFAULT
+from reviewkit.data.errors import DataError
+from reviewkit.data.reading.files import local, name_of
+from reviewkit.data.reading.inspection import statement
+from reviewkit.data.reading.options import Options
+from reviewkit.data.reading.sources import checksum, read_path
+from reviewkit.data.table import Reading
+from reviewkit.data.writing import write_text
+from reviewkit.study.run import PACKAGE, Run
+from reviewkit.tools.report.execution import execute
+from reviewkit.tools.report.folder import check_names, redrafting
+from reviewkit.tools.report.notebooks import NETWORKS, REPORT, Notebook, notebooks
+from reviewkit.tools.report.pages import page
+from reviewkit.tools.report.workers import workers
+
+
+def build(run: Run, only: str | None = None, options: Options | None = None) -> None:
+    """Bring the run up to date: all of it, or one notebook. The report needs all the others."""
+    everything, options = notebooks(run.quick), options or Options()
+    numbers = [notebook.number for notebook in everything]
+    if only not in (None, *numbers):
+        raise DataError(
+            f"There is no notebook {only} in this run. There are: {', '.join(numbers)}."
+        )
+    if run.source in DATA_SETS and options != Options():
+        raise DataError(
+            f"{run.source} is read in one fixed way. Give options only with a file of your own."
+        )
+    wanted = [notebook for notebook in everything if only in (None, REPORT, notebook.number)]
+    result, started = shown(run.folder / wanted[-1].page), time.monotonic()
+    with local(run.source) as path:
+        check_folder(run, wanted, path)
+        data = repr([checksum(path), options])
+        inputs = shared_inputs(run, data)
+        if all(is_fresh(each, run, inputs) for each in wanted) and (only or has_model(run, inputs)):
+            print(f"Up to date: {result}")
+            return
+        if run.encoder:
+            from reviewkit.predictor.encoder.network import Network
+
+            Network.pretrained(run.encoder, outputs=1)
+        with drafted(run, path, data, options) as draft:
+            for notebook in set(notebooks(False)) - set(everything):
+                clear(notebook, draft)
+            if not all(is_fresh(notebook, draft, inputs) for notebook in wanted):
+                draft.stamp(REPORT).unlink(missing_ok=True)  # It is made from the others.
+            stale = [notebook for notebook in wanted if not is_fresh(notebook, draft, inputs)]
+            produce_all(stale, not only and not has_model(draft, inputs), draft, inputs)
+    print(f"Wrote {result} in {time.monotonic() - started:.0f} s")
+
+
+def ready_for_demo(run: Run, options: Options) -> None:
+    """Bring the run's table and its model file up to date."""
+    with local(run.source) as path:
+        check_folder(run, [], path)
+        data = repr([checksum(path), options])
+        if not has_model(run, inputs := shared_inputs(run, data)):
+            with drafted(run, path, data, options) as draft:
+                print("Training the model", flush=True)
+                make_model(draft, inputs)
+
+
+def check_folder(run: Run, wanted: list[Notebook], source: Path) -> None:
+    if (run.folder / "notebooks" / "source").exists():  # Reviews must not reach tracked files.
+        raise DataError("That folder holds the notebooks' sources. Give --out another one.")
+    if source.resolve() == run.folder.resolve():
+        raise DataError("That is where the reviews are. Give --out another folder.")
+    paths = [run.model, run.table / "reading.json", run.table / "reviews.parquet"]
+    paths += [run.encoder_model] * bool(run.encoder)
+    for notebook in wanted:
+        paths += [*outputs(notebook, run), *(run.figures / name for name in notebook.figures)]
+    check_names(run.folder, (path.relative_to(run.folder).as_posix() for path in paths), source)
+
+
+@contextmanager
+def drafted(run: Run, path: Path, data: str, options: Options) -> Iterator[Run]:
+    """The run in a draft folder, with its table, and with nothing made from other reviews."""
+    reading = read_path(path, name_of(run.source), sampled(options))
+    corpus_of(reading, run.source)  # A refusal comes before any file.
+    digest, stamp = hashlib.sha256(data.encode()).hexdigest(), run.stamp("table")
+    with redrafting(run.folder, stamp.exists() and stamp.read_text() == digest, path) as folder:
+        print(statement(reading), flush=True)
+        draft = replace(run, folder=folder)
+        reading.save(draft.table)
+        del reading
+        write_text(draft.stamp("table"), digest)
+        yield draft
+
+
+def produce_all(stale: list[Notebook], needs_model: bool, run: Run, inputs: bytes) -> None:
+    run.figures.mkdir(exist_ok=True)
+    lessons = [notebook for notebook in stale if notebook.number != REPORT]
+    alone = [notebook for notebook in lessons if has_encoder(notebook, run)]  # It takes every core.
+    together = [notebook for notebook in lessons if notebook not in alone]
+    with workers() as pool:
+        for batch in together, alone:
+            for job in as_completed([pool.submit(produce, each, run, inputs) for each in batch]):
+                print(job.result(), flush=True)
+        model = pool.submit(make_model, run, inputs) if needs_model else None
+        for report in stale[len(lessons) :]:
+            print(pool.submit(produce, report, run, inputs).result(), flush=True)
+        if model:
+            model.result()
+
+
+def has_model(run: Run, inputs: bytes) -> bool:
+    stamp = run.stamp("model")
+    return run.model.exists() and stamp.exists() and stamp.read_text() == inputs.hex()
+
+
+def make_model(run: Run, inputs: bytes) -> None:
+    """It does not learn from the test reviews, so it is the very model that the report scores."""
+    from reviewkit.predictor.file import save_model
+    from reviewkit.predictor.train import tested
+
+    with threadpool_limits(1):
+        save_model(tested(corpus_of(Reading.load(run.table), run.source)), run.model)
+    write_text(run.stamp("model"), inputs.hex())
+
+
+def produce(notebook: Notebook, run: Run, inputs: bytes) -> str:
+    """Execute a notebook and write its files. The stamp comes last, so it vouches for the rest."""
+    started, expected = time.monotonic(), fingerprint(notebook, run, inputs)
+    changed = run.quick or (bool(run.encoder) and notebook.number == REPORT)
+    node = notebook.read(commentary=run.source == DEFAULT and not changed)
+    clear(notebook, run)
+    (run.records / notebook.number).mkdir()
+    execute(node, notebook.name, run)
+    html = page(node, notebook, notebooks(run.quick))
+    executed, web_page = outputs(notebook, run)[:2]
+    if notebook.number == REPORT:
+        (run.records / REPORT / "results.csv").replace(run.folder / "results.csv")
+    write_text(executed, nbformat.writes(node) + "\n")
+    write_text(web_page, html)
+    write_text(run.stamp(notebook.number), expected)
+    return f"Finished {notebook.name} in {time.monotonic() - started:.0f} s"
+
+
+def is_fresh(notebook: Notebook, run: Run, inputs: bytes) -> bool:
+    stamp = run.stamp(notebook.number)
+    whole = all(path.exists() for path in [stamp, *outputs(notebook, run)])
+    return whole and stamp.read_text() == fingerprint(notebook, run, inputs)
+
+
+def has_encoder(notebook: Notebook, run: Run) -> bool:
+    return bool(run.encoder) and notebook.number in (NETWORKS, REPORT)
+
+
+def fingerprint(notebook: Notebook, run: Run, inputs: bytes) -> str:
+    if run.encoder and has_encoder(notebook, run):
+        weights = [(f.name, f.stat().st_mtime) for f in sorted(Path(run.encoder).glob("*"))]
+        inputs += repr([run.encoder, run.minutes, weights]).encode()
+    return hashlib.sha256(inputs + b"".join(map(Path.read_bytes, notebook.files))).hexdigest()
+
+
+def shared_inputs(run: Run, data: object) -> bytes:
+    """A digest of what every notebook depends on: the data, the package and the libraries."""
+    files = sorted(
+        path
+        for path in PACKAGE.rglob("*")
+        if path.suffix in (".py", ".pyi", ".txt", ".json", ".toml", ".j2", ".css")
+    )
+    libraries = sorted({f"{d.name}=={d.version}" for d in metadata.distributions()})
+    names = [notebook.name for notebook in notebooks(run.quick)]
+    facts = repr([run.source, data, sys.version, libraries, names]).encode()
+    return hashlib.sha256(b"\0".join([facts, *(path.read_bytes() for path in files)])).digest()
+
+
+def outputs(notebook: Notebook, run: Run) -> list[Path]:
+    paths = [run.folder / "notebooks" / f"{notebook.name}.ipynb", run.folder / notebook.page]
+    return [*paths, run.folder / "results.csv"] if notebook.number == REPORT else paths
+
+
+def clear(notebook: Notebook, run: Run) -> None:
+    shutil.rmtree(run.records / notebook.number, ignore_errors=True)
+    for path in [*outputs(notebook, run), *run.figures.glob(f"{notebook.number}_*.png")]:
+        path.unlink(missing_ok=True)
+
+
+def shown(path: Path) -> str:
+    return os.path.relpath(path) if path.is_relative_to(Path.cwd()) else str(path)

@@ -1,0 +1,211 @@
+import pickle
+
+import numpy as np
+import pandas as pd
+import pytest
+from samples import made_up_reviews
+from scipy import sparse
+from sklearn.exceptions import NotFittedError
+from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import GridSearchCV
+from sklearn.pipeline import make_pipeline
+
+from reviewkit import RatingModel
+from reviewkit.evaluation import metrics
+from reviewkit.evaluation.predictions import fit, predict
+from reviewkit.findings.contradictions import contradicted
+from reviewkit.models.softmax import log_softmax
+from reviewkit.predictor import ranges
+from reviewkit.predictor.stack import linear, training_set
+
+TRAIN, NEW = made_up_reviews(600), made_up_reviews(3000, seed=1)
+SCALE, TRUTH = np.arange(1, 6), NEW["rating"].to_numpy()
+
+
+@pytest.fixture(scope="module")
+def model():
+    return RatingModel().fit(TRAIN["text"], TRAIN["rating"])
+
+
+def on_new(rows):
+    return predict(fit(RatingModel(), rows["text"], rows["rating"], SCALE), NEW["text"], SCALE)
+
+
+def test_it_is_accurate_and_calibrated_and_its_ranges_cover():
+    predictions = on_new(TRAIN)
+    assert metrics.accuracy(TRUTH, predictions) > 0.8
+    assert metrics.calibration_error(TRUTH, predictions) < 0.1
+    assert metrics.coverage(TRUTH, predictions)["covered"].min() > 0.8
+
+
+def test_copies_do_not_make_it_sure_of_noise():
+    noise = TRAIN[:300].assign(rating=np.random.default_rng(0).permutation(TRAIN["rating"][:300]))
+    assert on_new(pd.concat([noise] * 4)).probabilities.max(axis=1).mean() < 0.35
+
+
+def test_its_answers_agree_with_each_other(model):
+    texts = NEW["text"][:200]
+    probabilities, (low, high) = model.predict_proba(texts), model.predict_range(texts).T
+    assert probabilities.sum(axis=1) == pytest.approx(1)
+    assert model.predict_expected(texts) == pytest.approx(probabilities @ SCALE)
+    assert ((low <= model.predict(texts)) & (model.predict(texts) <= high)).all()
+    assert model.predict_proba(texts[7:8])[0] == pytest.approx(probabilities[7])
+
+
+@pytest.mark.parametrize("text", ["", "  ", None, np.nan, "zzqx vvkw", "zzqx, vvkw!", "<br>"])
+def test_a_text_with_no_known_word_gets_the_base_rates(model, text):
+    shares = TRAIN["rating"].value_counts(normalize=True).sort_index()
+    assert model.predict_proba([text, "awful"])[0] == pytest.approx(shares)
+    assert not model.explain(text)["push"].any()
+    assert not model.explain_phrases(text)["push"].any()
+
+
+def test_no_texts_give_no_rows(model):
+    assert model.predict_proba([]).shape == (0, 5)
+    assert model.predict_range([]).shape == (0, 2)
+
+
+@pytest.mark.parametrize(
+    "scale",
+    [(0, 1), (1, 2, 4, 5), (-1, 0, 1), tuple(np.arange(1, 11) / 2), tuple(range(0, 101, 5))],
+)
+def test_it_works_on_any_scale(scale):
+    rows, new = made_up_reviews(300, scale), made_up_reviews(300, scale, seed=1)
+    model = RatingModel().fit(rows["text"], rows["rating"])
+    assert model.classes_.tolist() == list(scale)
+    assert np.corrcoef(model.predict_expected(new["text"]), new["rating"])[0, 1] > 0.9
+    assert model.score(new["text"], new["rating"]) > 1.4 / len(scale)
+
+
+@pytest.mark.parametrize("rare", [0, 2.5, 9])
+@pytest.mark.parametrize("enough", [10, 10_000])
+def test_a_rating_given_once_keeps_a_small_probability(rare, enough, monkeypatch):
+    monkeypatch.setattr(training_set, "ENOUGH_HELD_OUT", enough)
+    model = RatingModel().fit(TRAIN["text"], [rare, *TRAIN["rating"][1:]])
+    chances = model.predict_proba(NEW["text"])[:, list(model.classes_).index(rare)]
+    assert 0 < chances.min() <= chances.mean() < 0.02
+    assert model.score(NEW["text"], TRUTH) > 0.7
+
+
+def test_a_stray_rating_between_two_does_no_harm(monkeypatch):
+    monkeypatch.setattr(training_set, "ENOUGH_HELD_OUT", 10)
+    rows, new = made_up_reviews(300, (1, 5)), made_up_reviews(300, (1, 5), seed=1)
+    for row in range(5):
+        model = RatingModel().fit(rows["text"], rows["rating"].mask(rows.index == row, 3))
+        assert model.score(new["text"], new["rating"]) > 0.95
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(
+    "texts", [["good", "bad"], ["", ""], ["😍 !", "the"], ["a b c d e f g"] * 8]
+)
+def test_next_to_no_data_still_gives_probabilities(texts):
+    model = RatingModel().fit(texts, [5, 1] * (len(texts) // 2))
+    assert model.predict_proba(["good", "a b"]).sum(axis=1) == pytest.approx(1)
+
+
+def test_it_learns_from_text_without_spaces():
+    texts = [
+        f"{thing}{n}{opinion}"
+        for n in "一二三四五"
+        for thing in "书衣鞋"
+        for opinion in ("很好", "太差")
+    ]
+    assert RatingModel().fit(texts, [5, 1] * 15).predict(["杯子很好", "杯子太差"]).tolist() == [
+        5,
+        1,
+    ]
+
+
+@pytest.mark.parametrize(
+    ("X", "y", "message"),
+    [
+        ("a review", [1, 2], "list of texts"),
+        ([["a"], ["b"]], [1, 2], "as strings"),
+        (TRAIN[["title", "text"]], TRAIN["rating"], "one column"),
+        (["a", "b"], [1, np.nan], "must be a number"),
+        (["a", "b"], ["10", "9"], "must be a number"),
+        (["a", "b"], [5, 5], "from 2 to 21"),
+        (["a", "b"], [1, 2, 3], "inconsistent"),
+    ],
+)
+def test_bad_input_is_refused_by_name(X, y, message):
+    with pytest.raises((TypeError, ValueError), match=message):
+        RatingModel().fit(X, y)
+
+
+def test_it_is_a_scikit_learn_estimator(model):
+    with pytest.raises(NotFittedError):
+        RatingModel().predict(["good"])
+    search = GridSearchCV(make_pipeline(RatingModel()), {"ratingmodel__longest": [3]}, cv=2)
+    again = search.fit(TRAIN[["text"]], TRAIN["rating"].astype("Int64"))
+    for other in (again, pickle.loads(pickle.dumps(model))):
+        assert np.array_equal(other.predict_proba(NEW["text"]), model.predict_proba(NEW["text"]))
+
+
+def test_pushes_land_on_typed_words_and_add_up(model):
+    text = "<p>The LAMP: Wonderful 😍, wonderful, but it's flimsy zzqx"
+    words, phrases = model.explain(text), model.explain_phrases(text)
+    assert words["word"].tolist()[:5] == ["The", "LAMP", ":", "Wonderful", "😍"]
+    assert [text[a:b] for a, b in zip(words["start"], words["end"], strict=True)] == list(
+        words["word"]
+    )
+    pushes = words.set_index("word")["push"]
+    assert pushes["flimsy"] < 0 == pushes["zzqx"] < pushes["Wonderful"]
+    silent = (
+        np.exp(log_softmax(model.stack_.scores_without_terms(model.stack_.read([text])))) @ SCALE
+    )
+    distance = (model.predict_expected([text]) - silent)[0]
+    assert [words["push"].sum(), phrases["push"].sum()] == pytest.approx([distance] * 2, abs=1e-3)
+
+
+def test_deleting_the_strongest_word_moves_more_than_deleting_a_random_one(model):
+    moves = []
+    for seed, text in enumerate(NEW["text"][:60]):
+        words = model.explain(text)
+        chosen = [words.loc[words["push"].abs().idxmax()], words.sample(random_state=seed).iloc[0]]
+        cut = [text[: word["start"]] + text[word["end"] :] for word in chosen]
+        moves.append(abs(model.predict_expected(cut) - model.predict_expected([text])))
+    strongest, random = np.mean(moves, axis=0)
+    assert strongest > 2 * random
+
+
+def test_the_solver_finds_scikit_learns_weights(monkeypatch):
+    monkeypatch.setattr(linear, "ROUNDS", 80)
+    random = np.random.default_rng(0)
+    X = sparse.csr_matrix(random.random((200, 12)) < 0.3, dtype=np.float32)
+    Y = X @ random.normal(size=(12, 2)) + random.normal(size=(200, 2)) > 0
+    spreads, (shrink, weights) = random.uniform(0.5, 2, (12, 2)), random.random((2, 200, 1), "f")
+    design = linear.Design(X, shrink, sparse.identity(12, np.float32), weights)
+    ours = linear.fit_logistic(design, Y, spreads)
+    for k in range(2):
+        scaled = X.toarray() * shrink * spreads[:, k]
+        theirs = LogisticRegression(tol=1e-9).fit(scaled, Y[:, k], weights[:, 0])
+        assert ours[:, k] == pytest.approx(theirs.coef_[0] * spreads[:, k], abs=5e-3)
+
+
+def test_a_range_runs_from_the_first_rating_that_reaches_its_cutoff_to_the_last():
+    probabilities = np.array([[0.3, 0.05, 0.6, 0.05], [0.1, 0.2, 0.3, 0.4]])
+    low, high = ranges.ends(probabilities, np.array([0.25, 0.5, 0.5, 0.5]))
+    assert (low.tolist(), high.tolist()) == ([0, 3], [2, 3])
+
+
+def test_ranges_cover_nine_in_ten_and_do_not_give_up_on_a_rare_rating():
+    random = np.random.default_rng(0)
+    probabilities = random.dirichlet([0.1, 0.5, 1, 3], 40_000)
+    steps = (probabilities.cumsum(axis=1) < random.random((40_000, 1))).sum(axis=1)
+    low, high = ranges.ends(probabilities, ranges.fit_cutoffs(probabilities[::2], steps[::2]))
+    covered = pd.Series((low <= steps) & (steps <= high))[1::2]
+    assert 0.89 < covered.mean() < 0.93
+    assert covered.groupby(steps[1::2]).mean().min() > 0.83
+
+
+def test_stars_contradict_a_text_only_when_far_and_unlikely():
+    sure, torn = [0.01, 0.01, 0.03, 0.15, 0.8], [0.2, 0, 0, 0, 0.8]
+    chances = np.array([sure, sure, torn, sure[::-1]])
+    assert contradicted(np.array([1, 3, 1, 5]), chances, SCALE).tolist() == [
+        True,
+        False,
+        False,
+        True,
+    ]

@@ -1,0 +1,58 @@
+"""What needs no PyTorch: the refusals, and the encoder's arithmetic."""
+
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from samples import SAVED_MODELS, made_up_reviews
+from typer.testing import CliRunner
+
+from reviewkit.models.softmax import log_softmax
+from reviewkit.predictor.encoder import extra
+from reviewkit.predictor.encoder.estimator import fit_top, held_out
+from reviewkit.tools.cli import app
+
+VERSION_2 = SAVED_MODELS / "transformer" / "version_2.reviewkit"
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["train", "--out", "m", "--encoder", "e"], 'pip install -e ".[transformer]"'),
+        (["report", "--out", "m", "--encoder", "e"], 'pip install -e ".[transformer]"'),
+        (["explain", str(VERSION_2), "good"], 'pip install -e ".[transformer]"'),
+        (["train", "--out", "m", "--minutes", "3"], "give --encoder too"),
+        (["train", "--out", "m", "--encoder", "e", "--minutes", "nan"], "above 0"),
+    ],
+)
+def test_a_refusal_says_what_to_do_and_writes_nothing(arguments, message, tmp_path, monkeypatch):
+    monkeypatch.setattr(extra, "is_installed", lambda: False)
+    monkeypatch.chdir(tmp_path)
+    result = CliRunner().invoke(app, arguments)
+    assert (result.exit_code, list(tmp_path.iterdir())) == (2, [])
+    assert message in result.stderr
+
+
+def test_nothing_imports_pytorch_until_it_is_asked_for():
+    code = "import sys, reviewkit.tools.cli, reviewkit.tools.commands.brands; "
+    code += "import reviewkit.study.recommended; "
+    code += "sys.exit('torch' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+def test_held_out_reviews_leave_every_rating_to_learn_from_and_no_copy_behind():
+    rows = made_up_reviews(500)
+    texts, steps = [*rows["text"], *rows["text"], "rare"], np.r_[[*rows["rating"]] * 2, 0]
+    held = held_out(texts, steps)
+    assert 0.15 < held.mean() < 0.25
+    assert set(steps[~held]) == set(steps)
+    assert (held[:500] == held[500:1000]).all()
+
+
+def test_the_top_finds_how_far_each_member_can_be_trusted():
+    random = np.random.default_rng(0)
+    true, noise = (log_softmax(2 * random.normal(size=(5000, 3))) for _ in range(2))
+    steps = (true + random.gumbel(size=true.shape)).argmax(axis=1)
+    top = fit_top(np.dstack([log_softmax(4 * true), noise]), steps)
+    assert top[:2] == pytest.approx([0.25, 0], abs=0.04)

@@ -1,0 +1,186 @@
+"""Every notebook, run as a user runs it, on small samples of different shapes."""
+
+import subprocess
+import sys
+
+import numpy as np
+import pandas as pd
+import pytest
+from bs4 import BeautifulSoup
+from samples import made_up_reviews
+
+from reviewkit import load_model
+from reviewkit.tools.report.notebooks import COMMENTARY_TAG, notebooks
+
+HOSTILE = "<script>alert(1)</script> **bold** $x^2$ [a](b)"
+
+
+def everything():
+    """Every column, a few copies, a product that all love, and text that looks like code."""
+    rows = made_up_reviews(500)
+    rows["text"] = f"{HOSTILE} " + rows["text"]
+    rows["release_year"] = 2020 + rows["product"].str[-1].astype(int) // 3
+    loved = rows["product"].isin(["item 1"]) | (rows.index % 12 == 0)
+    rows.loc[loved, ["product", "rating", "release_year"]] = ["item 1", 5, 2020]
+    rows.loc[loved, "text"] += " Zorbo"
+    rows.loc[[20, 21], "text"] += " Zebulon" * 300
+    return pd.concat([rows, rows[:7]])
+
+
+def bare():
+    """Half stars, one of them given once; texts of only stop words; and no other column."""
+    rows = made_up_reviews(300, scale=[1, 1.5, 2, 2.5, 3, 3.5, 4, 4.5, 5])[["text", "rating"]]
+    words, random = ["the", "and", "it", "is", "a", "of", "to"], np.random.default_rng(0)
+    rows["text"] = [" ".join(random.choice(words, int(2 + 2 * r))) for r in rows["rating"]]
+    return rows.assign(rating=[0.5, *rows["rating"][1:]])
+
+
+def noise():
+    """One product in Hindi: two ratings that ignore the text, and helpful votes without totals."""
+    rows = made_up_reviews(300, scale=[0, 1]).drop(columns=["total_votes", "title"])
+    words, random = (
+        [
+            "बहुत",
+            "अच्छा",
+            "खराब",
+            "फोन",
+            "नहीं",
+            "है",
+            "बैटरी",
+            "ठीक",
+        ],
+        np.random.default_rng(0),
+    )
+    return rows.assign(text=[" ".join(random.choice(words, 9)) for _ in rows.index], product="jug")
+
+
+def emoji():
+    rows = made_up_reviews(200)
+    return rows.assign(text=["😍" * rating + "😞" * (5 - rating) for rating in rows["rating"]])
+
+
+@pytest.fixture(scope="module")
+def runs(tmp_path_factory):
+    folders = {}
+    for sample in (everything, bare, noise, emoji):
+        folder = tmp_path_factory.mktemp(sample.__name__)
+        path = folder / "my 'own' <b>$reviews.csv"
+        sample().to_csv(path)
+        command = [sys.executable, "-m", "reviewkit", "report", path, "--out", folder / "a report"]
+        result = subprocess.run(
+            command + ["--quick"] * (sample is emoji), capture_output=True, text=True
+        )
+        assert (result.returncode, result.stderr) == (0, "")
+        folders[sample.__name__] = folder / "a report"
+    return folders
+
+
+def page(folder, name="report.html"):
+    return BeautifulSoup((folder / name).read_text(encoding="utf-8"), "html.parser")
+
+
+def test_the_report_opens_with_the_chosen_model_and_its_score(runs):
+    results = pd.read_csv(runs["everything"] / "results.csv", index_col="model")
+    [winner] = results.index[results["chosen"]]
+    opening = page(runs["everything"]).select_one(".output p").text
+    assert opening.startswith(f"Use “{winner}”.")
+    assert f"{results.loc[winner, 'accuracy']:.1%}" in opening
+    assert results.loc[winner, "accuracy_low"] > results.loc["Majority class", "accuracy"]
+    assert {
+        "Naive Bayes",
+        "Logistic regression (RMLR)",
+        "Gradient boosting",
+        "Neural network",
+    } < set(results.index)
+
+
+def test_with_nothing_to_learn_the_report_recommends_nothing(runs):
+    assert page(runs["noise"]).select_one(".output p").text.startswith("Use none")
+
+
+def test_a_tree_is_caught_learning_a_products_name(runs):
+    assert "in orange: “zorbo”." in page(runs["everything"], "05_trees_and_ensembles.html").text
+
+
+def test_a_run_leaves_the_model_that_it_reports(runs):
+    for folder in runs.values():
+        reported = pd.read_csv(folder / "results.csv", index_col="model")["accuracy"]
+        saved = load_model(folder / "model.reviewkit").held_out["rating"]["model"]["accuracy"][0]
+        assert saved == pytest.approx(reported["Stacked model"], abs=1e-6)
+
+
+def test_no_word_list_shows_a_word_of_one_or_two_reviews(runs):
+    for notebook in notebooks()[:6]:  # The later ones quote whole reviews, and say so.
+        assert "zebulon" not in page(runs["everything"], notebook.page).text
+
+
+def test_the_model_file_and_the_report_give_one_verdict_on_helpfulness(runs):
+    for name in ["everything", "noise", "emoji"]:
+        verdict = load_model(runs[name] / "model.reviewkit").held_out["helpfulness_summary"]
+        assert verdict in page(runs[name]).text.partition("How was this measured?")[0]
+
+
+def test_copies_are_counted(runs):
+    assert "Copies removed from this data: 7 of 507" in page(runs["everything"]).text
+
+
+def test_what_the_data_lacks_is_said(runs):
+    text = page(runs["bare"]).text
+    for sentence in ["has no votes", "has no titles", "names no products", "scale of 0.5 to 5"]:
+        assert sentence in text
+
+
+def test_votes_without_totals_are_never_called_a_share(runs):
+    assert "helpful share" in page(runs["everything"]).text
+    assert "helpful share" not in page(runs["noise"]).text
+    assert "number of helpful votes" in page(runs["noise"]).text
+
+
+def test_the_report_says_when_helpfulness_cannot_be_predicted(runs):
+    live = page(runs["noise"]).text.partition("How was this measured?")[0]
+    assert "does not beat a constant" in live
+
+
+def test_another_language_is_noticed_and_its_words_are_shown_as_typed(runs):
+    assert "are for English" in page(runs["noise"]).text.partition("How was this measured?")[0]
+    assert "Language." not in page(runs["everything"]).text
+    assert "बैटरी" in page(runs["noise"], "01_eda_and_word_clouds.html").text
+
+
+def test_a_quick_run_has_the_answer_and_no_lessons(runs):
+    folder = runs["emoji"]
+    assert {path.name[:2] for path in folder.glob("*.html")} == {"01", "re"}
+    assert page(folder).select_one(".output p").text.startswith("Use “Stacked model”.")
+    assert "Predicting the helpful share" in page(folder).text
+    assert pd.read_csv(folder / "results.csv")["model"].tolist() == [
+        "Stacked model",
+        "Majority class",
+    ]
+
+
+def test_reviews_appear_as_typed(runs):
+    assert any(HOSTILE in cell.text for cell in page(runs["everything"]).select("td"))
+
+
+@pytest.mark.parametrize("notebook", notebooks(), ids=lambda notebook: notebook.name)
+def test_a_page_stands_alone_offline(runs, notebook):
+    for folder in (
+        runs[name] for name in runs if name != "emoji" or notebook in notebooks(quick=True)
+    ):
+        soup = page(folder, notebook.page)
+        assert not soup.select("script, link, iframe")
+        assert all(
+            image["src"].startswith("data:") and image["alt"] for image in soup.select("img")
+        )
+        assert all((folder / link["href"]).exists() for link in soup.select("a"))
+        assert bool(soup.select(".code")) == (notebook.page != "report.html")
+        assert " nan" not in " ".join(p.text for p in soup.select(".output p"))
+    cells = [cell for cell in notebook.read(commentary=False).cells if cell.cell_type == "markdown"]
+    assert len(soup.select("math[display=block]")) == sum(c.source.count("$$") for c in cells) / 2
+
+
+def test_commentary_on_the_default_data_stays_out_of_other_runs(runs):
+    assert any(COMMENTARY_TAG in notebook.source.read_text() for notebook in notebooks())
+    executed = list(runs["bare"].glob("notebooks/*.ipynb"))
+    assert len(executed) == len(notebooks())
+    assert not any(COMMENTARY_TAG in path.read_text() for path in executed)
