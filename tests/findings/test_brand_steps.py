@@ -190,10 +190,10 @@ def test_the_sentimix_files_are_read_with_their_emoji_mended(tmp_path, monkeypat
 
 def test_a_model_is_trained_once_and_again_if_its_file_is_damaged(social):
     made = iter(range(9))
-    assert [cache.kept("toy", made.__next__) for _ in range(2)] == [0, 0]
+    assert [cache.cached("toy", made.__next__) for _ in range(2)] == [0, 0]
     [path] = social.glob("toy-*")
     path.write_bytes(path.read_bytes()[:-1])
-    assert cache.kept("toy", made.__next__) == 1
+    assert cache.cached("toy", made.__next__) == 1
 
 
 def test_scores_match_scikit_learn_and_a_worked_example():
