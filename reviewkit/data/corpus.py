@@ -90,9 +90,12 @@ def check_size(reviews: pd.DataFrame, name: str) -> None:
             " read, give --rating."
         )
     if ratings > MOST_RATINGS:
+        span = reviews["rating"].max() - reviews["rating"].min()
+        steps = (step * 10**power for power in range(-1, 8) for step in (1, 5))
+        step = next(step for step in steps if span / step <= MOST_RATINGS - 1)
         raise DataError(
             f"{name} has {ratings:,} different ratings, and the limit is {MOST_RATINGS}. "
-            "Round them to a coarser scale, or give --rating another column."
+            f"Give --round-to {step:g}, or give --rating another column."
         )
 
 

@@ -1,7 +1,7 @@
 """The review table: the account of how it was read, and what models read of it."""
 
 import json
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 from pathlib import Path
 
 import pandas as pd
@@ -19,6 +19,9 @@ class Reading:
     columns: dict[str, str]
     files: list[str]
     ends: tuple[float, float] | None = None  # Of the scale, if the user or the file states them.
+    parts: list[str] = field(default_factory=list)  # The columns that make up the text.
+    unread: list[str] = field(default_factory=list)  # Others that look like review text.
+    guessed: str = ""  # The encoding, where it is not Unicode and was not given.
 
     def save(self, folder: Path) -> None:
         """So that a run's notebooks need not each read a large file, or fetch a URL, again."""

@@ -10,26 +10,17 @@ import numpy as np
 import pandas as pd
 
 # In a column of numbers or dates, these say that there is none. In a text they are words.
-NOTHING = {
-    "na",
-    "n/a",
-    "#n/a",
-    "nan",
-    "nat",
-    "null",
-    "none",
-    "nil",
-    "-",
-    "--",
-    "–",
-    "—",
-    "?",
-    "\\n",
-}
+NOTHING = {"na", "n/a", "#n/a", "nan", "nat", "null", "none", "nil", "\\n", '=""', "--", *"-–—?"}
+
+
+class Missing(str):
+    """A cell that has characters and no value, such as R's bare NA."""
 
 
 def string(value: Any) -> str | None:
     """The value as typed, without outer spaces. None for a blank."""
+    if type(value) is Missing:
+        return None
     if isinstance(value, str):
         text = value.strip().replace("\r\n", "\n").replace("\r", "\n")
         return (text if text.isascii() else text.encode(errors="replace").decode()) or None

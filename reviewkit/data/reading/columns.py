@@ -1,23 +1,32 @@
 """Which column is which, from their names and from their values."""
 
+import shlex
 from collections.abc import Callable, Mapping
 from contextlib import nullcontext, suppress
+from dataclasses import dataclass
 
 import pandas as pd
 
 from reviewkit.data.errors import DataError, quoted
 from reviewkit.data.reading import dates, ratings, votes
 from reviewkit.data.reading.cells import stated, strings
-from reviewkit.data.reading.names import NAMES, PARENT, is_other, rank, words
+from reviewkit.data.reading.names import NAMES, PARENT, is_other, is_part, rank, words
 from reviewkit.data.reading.options import Options
 
 LOOKED_AT = 2_000
-SIDES = {"positive", "negative", "pros", "cons", "liked", "disliked"}
+ITEM_FACTS = {"isbn", "publisher", "director", "directors", "genre", "genres", "pages", "artist"}
 Values = Mapping[str, pd.Series]
 
 
-def find_columns(rows: pd.DataFrame, options: Options, rated: bool = True) -> dict[str, str]:
-    """The file's name for each role that it fills, judged from its first rows.
+@dataclass(frozen=True)
+class Columns:
+    roles: dict[str, str]  # The file's name for each role that it fills.
+    parts: list[str]  # The columns that make up the text.
+    unread: list[str]  # Others that look like review text.
+
+
+def find_columns(rows: pd.DataFrame, options: Options, rated: bool = True) -> Columns:
+    """The file's columns, judged from its first rows.
 
     Unless it must be `rated`, a rating is taken only from one column that is named like one.
     """
@@ -27,14 +36,15 @@ def find_columns(rows: pd.DataFrame, options: Options, rated: bool = True) -> di
     found = {
         role: named(name, role, rows)
         for role, name in given.items()
-        if name != "none" or role in ("text", "rating")
+        if role != "text" and (name != "none" or role == "rating")
     }
+    parts = [name for typed in options.texts() for name in named_texts(typed, rows)]
 
     def free() -> dict[str, pd.Series]:
         return {
             name: column
             for name, column in values.items()
-            if name not in found.values() and not name.startswith(PARENT)
+            if name not in (*found.values(), *parts) and not name.startswith(PARENT)
         }
 
     def optional(role: str, suits: Callable[[pd.Series], bool] = lambda _: True) -> None:
@@ -42,12 +52,16 @@ def find_columns(rows: pd.DataFrame, options: Options, rated: bool = True) -> di
         if names and role not in given:
             # One value throughout is the shop's name, or the day of the export.
             varies = {n: role.endswith("votes") or values[n].nunique() > 1 for n in names}
-            found[role] = max(names, key=lambda name: (varies[name], rank(name, role)))
+            full = {
+                n: role != "product" or stated(values[n]).count() > 0.9 * len(rows) for n in names
+            }
+            found[role] = max(names, key=lambda name: (varies[name], full[name], rank(name, role)))
 
     optional("product")
-    if "text" not in found:
+    if not parts:
         own = [name for name in values if not name.startswith(PARENT)]
-        found["text"] = text_column(free(), rows) if rated or len(own) != 1 else own[0]
+        parts = text_columns(free(), rows) if rated or len(own) != 1 else own
+    parts = list(dict.fromkeys(parts))
     if "rating" not in found:
         with nullcontext() if rated else suppress(DataError):
             name = rating_column(free(), values.get(found.get("product", "")), options, rows)
@@ -55,6 +69,9 @@ def find_columns(rows: pd.DataFrame, options: Options, rated: bool = True) -> di
                 found["rating"] = name
     optional("title", is_words)
     optional("date", dates.are_dates)
+    if "date" not in found | given:
+        dated = [n for n, v in free().items() if not is_other(n, "date") and looks_like_dates(v)]
+        found |= {"date": dated[0]} if len(dated) == 1 else {}
     optional("helpful_votes", votes.are_votes)
     if "helpful_votes" in found and "total_votes" not in given:
         optional("total_votes", votes.are_votes)
@@ -63,8 +80,29 @@ def find_columns(rows: pd.DataFrame, options: Options, rated: bool = True) -> di
     optional("release_year")
     optional("split")
     if not {"text", "title", "product"} & set(given):
-        sort_out_titles(found, values)
-    return {role: found[role] for role in NAMES if role in found}
+        sort_out_titles(found, parts, values)
+    found["text"] = " + ".join(parts)
+    unread = [
+        name
+        for name, column in free().items()
+        if (is_part(name) or not is_other(name, "text")) and is_words(column) and is_prose(column)
+    ]
+    return Columns({role: found[role] for role in NAMES if role in found}, parts, unread)
+
+
+def named_texts(typed: str, rows: pd.DataFrame) -> list[str]:
+    """Commas part several names, unless they are in one."""
+    with suppress(DataError):
+        return [named(typed, "text", rows)]
+    return [named(name, "text", rows) for name in typed.split(",")]
+
+
+def text_option(names: list[str]) -> str:
+    """As it is typed in a shell."""
+    typed = names if any("," in name for name in names) else [",".join(names)]
+    return " ".join(
+        f"--text {shlex.quote(name) if name.isprintable() else repr(name)}" for name in typed
+    )
 
 
 def named(name: str, role: str, rows: pd.DataFrame) -> str:
@@ -76,26 +114,36 @@ def named(name: str, role: str, rows: pd.DataFrame) -> str:
     )
 
 
-def text_column(values: Values, rows: pd.DataFrame) -> str:
+def text_columns(values: Values, rows: pd.DataFrame) -> list[str]:
+    """The review's column; or all its parts, such as pros and cons, in the file's order."""
     worded = {name: column for name, column in values.items() if is_words(column)}
     prose = [name for name, column in worded.items() if is_prose(column)]
     names = best([name for name in worded if rank(name, "text") > 2 * (name not in prose)], "text")
+    # A part may be as short as "Pay", or blank so far. A flag has one of a few short values.
+    sides = [
+        name
+        for name, column in values.items()
+        if is_part(name)
+        and (name in prose or column.empty or (name in worded and not is_flag(column)))
+    ]
+    if len(sides) > 1 and set(sides) & set(prose):
+        return [name for name in values if name in sides or name in names]
     if "text" in worded:  # The review table's own name.
-        return "text"
+        return ["text"]
     blank = [name for name, column in values.items() if rank(name, "text") > 2]
     if blank and not names and not (prose and len(values[blank[0]])):
-        return blank[0]  # Later rows may have texts. If none has, they are counted as such.
-    names = names or [name for name in prose if not is_other(name, "text")]
+        return blank[:1]  # Later rows may have texts. If none has, they are counted as such.
+    unknown = [name for name in prose if not is_other(name, "text")]
+    # One part is not the whole, and "comments_review" is one beside "dosage_review".
+    aspects = [name for name in prose if words(name)[1:][-1:] == ("review",)]
+    if not names or any(map(is_part, names)) or (len(aspects) > 1 and names[0] in aspects):
+        names = list(dict.fromkeys(names + unknown))
     # Where nothing else could be the review, a "Response" is a survey's answer and not a reply.
     names = names or [name for name in prose if words(name) in [("response",), ("answer",)]]
-    names.sort(key=lambda name: -length(worded[name]))
-    # A far shorter column is a heading or a verdict, unless it is one side of the review.
-    rivals = [
-        name
-        for name in names
-        if length(worded[name]) > min(40, length(worded[names[0]]) / 3) or SIDES & set(words(name))
-    ]
-    return only(rivals, values, "text", "the reviews", rows)
+    # A far shorter column is a heading or a verdict.
+    longest = max((length(worded[name]) for name in names), default=0)
+    rivals = [n for n in names if length(worded[n]) > min(20, longest / 3) or is_part(n)]
+    return [only(rivals, values, "text", "the reviews", rows)]
 
 
 def rating_column(
@@ -116,15 +164,27 @@ def rating_column(
     names = best(changing if any(rank(n, "rating") >= 2 for n in changing) else names, "rating")
     # Words under a rating's name are refused later, with the option that maps them.
     wordy = [n for n in values if n not in readable and rank(n, "rating") > 2]
+    wordy = [n for n in wordy if not is_prose(values[n])] or [n for n in wordy if not names]
     if not names or any(
         rank(n, "rating") > rank(names[0], "rating") and len(values[n]) for n in wordy
     ):
         names = best(wordy, "rating")
-    names = names or [
-        n for n in own if not is_other(n, "rating") and looks_like_ratings(readable[n], numbers[n])
-    ]
     whole = [name for name in names if name in readable and ratings.on_steps(readable[name]).all()]
-    return only(whole or names, values, "rating", "the ratings", rows)
+    names = whole or names
+    if not names or rank(names[0], "rating") < 5:  # No name settles it, so rivals count.
+        rivals = [n for n in own if not is_other(n, "rating") and could_be_ratings(readable[n])]
+        if not names and len(rivals) == 1 and not looks_like_ratings(values[rivals[0]]):
+            raise DataError(
+                f"no column is clearly the rating. If {quoted(rivals)} is, give --rating"
+                f" {quoted(rivals)}."
+            )
+        # An unknown name rivals only the score for one aspect, and a yes or no rivals no name.
+        lowest = 0 if names and rank(names[0], "rating") <= 2 else 2
+        strong = [
+            n for n in rivals if rank(n, "rating") >= lowest and looks_like_ratings(values[n])
+        ]
+        names = list(dict.fromkeys(names + strong)) if names else rivals
+    return only(names, values, "rating", "the ratings", rows)
 
 
 def only(names: list[str], values: Values, role: str, what: str, rows: pd.DataFrame) -> str:
@@ -133,8 +193,10 @@ def only(names: list[str], values: Values, role: str, what: str, rows: pd.DataFr
             f"no column seems to hold {what}. If one does, give --{role} one of {quoted(rows)}."
         )
     if not all(values[name].equals(values[names[0]]) for name in names):
+        join = f", or join them with {text_option(names)}" if role == "text" else ""
         raise DataError(
-            f"it is ambiguous which column holds {what}. Give --{role} one of {quoted(names)}."
+            f"it is ambiguous which column holds {what}. Give --{role} one of"
+            f" {quoted(names)}{join}."
         )
     return names[0]
 
@@ -145,27 +207,44 @@ def best(names: list[str], role: str) -> list[str]:
     return [name for name in names if rank(name, role) == top]
 
 
-def sort_out_titles(found: dict[str, str], values: Values) -> None:
+def sort_out_titles(found: dict[str, str], parts: list[str], values: Values) -> None:
     """A "title" may be the product's. Flipkart's heading is "Review", and its text "Summary"."""
-    for name in (name for name in values if words(name) == ("title",) and "product" not in found):
-        column = values[name]
-        if len(column) >= 20 and (column == column.shift()).mean() >= 0.8 and column.nunique() > 1:
-            found["product"] = name
-            others = [n for n in values if n not in found.values() and rank(n, "title")]
+    for name in [n for n in values if rank(n, "title") == 6 and words(n)[0].startswith("tit")]:
+        if names_the_item(values[name], values.get(found.get("product", "")), values):
+            found.setdefault("product", name)
             if found.get("title") == name:
                 del found["title"]
+                others = [n for n in values if n not in (name, *parts) and rank(n, "title")]
                 found.update(zip(["title"], others, strict=False))
     title, product = (values.get(found.get(role, "")) for role in ("title", "product"))
     if title is not None and title.nunique() > 1 and is_fixed(title, product):
         del found["title"]
-    if words(found.get("title", "")) == ("summary",) and found["text"] != "text":
-        text, title = values[found["text"]], values[found["title"]]
+    if words(found.get("title", "")) == ("summary",) and len(parts) == 1 and parts != ["text"]:
+        text, title = values[parts[0]], values[found["title"]]
         if (
             length(text) < 25
             and length(title) > 1.5 * length(text)
             and title.nunique() > text.nunique()
         ):
-            found["text"], found["title"] = found["title"], found["text"]
+            parts[0], found["title"] = found["title"], parts[0]
+
+
+def names_the_item(titles: pd.Series, product: pd.Series | None, values: Values) -> bool:
+    """Whether titles are those of books or films: one to a product, and written as names."""
+    if titles.nunique() < 2 or (product is not None and not is_fixed(titles, product, 1)):
+        return False
+    as_names = (
+        len(titles) >= 5
+        and titles.str.contains(r"(?:^|\s)[a-z]{5}|[!.]$").mean() <= 0.1
+        and titles.str.contains(r"\s[A-Z][a-z]").mean() >= 0.4
+    )
+    runs = len(titles) >= 20 and (titles == titles.shift()).mean() >= 0.8
+    grouped = product is not None or titles.nunique() <= len(titles) / 2
+    return runs or (as_names and grouped) or any(ITEM_FACTS & set(words(n)) for n in values)
+
+
+def is_flag(column: pd.Series) -> bool:
+    return column.nunique() <= 3 and (length(column) < 6 or column.duplicated().mean() > 0.5)
 
 
 def is_words(column: pd.Series) -> bool:
@@ -200,11 +279,34 @@ def is_fixed(column: pd.Series, product: pd.Series | None, reviews: int = 8) -> 
     return bool(groups.nunique().max() == 1 and groups.size().max() >= reviews)
 
 
-def looks_like_ratings(readable: pd.Series, everything: pd.Series) -> bool:
-    usual = ratings.on_steps(readable) & readable.between(0, 10)
+def could_be_ratings(numbers: pd.Series) -> bool:
+    small = numbers.between(-2, 10).mean() >= 0.9
+    return small and numbers.nunique() > 1 and numbers.duplicated().any()
+
+
+def looks_like_ratings(column: pd.Series) -> bool:
+    """Three steps or more of a usual scale. In a count, nothing is more common than 0."""
+    numbers = ratings.numbers(stated(column).dropna(), {}, worded=False)[0]
+    steps = numbers[ratings.on_steps(numbers)]
     return (
-        usual.sum() >= 0.9 * len(everything)
-        and readable.nunique() >= 3
-        and readable.duplicated().any()
-        and readable.max() >= 4
+        len(steps) >= 0.9 * len(numbers)
+        and steps.nunique() >= 3
+        and (steps.min() == -steps.max() or (steps.max() >= 4 and steps.mode().tolist() != [0]))
     )
+
+
+def looks_like_dates(column: pd.Series) -> bool:
+    """Dates that vary, are spelled as dates, and leave no doubt about day and month."""
+    some = column[:200]
+    spelled = some.str.match(r"\D{0,12}(?:\d\d?\D+){0,2}(?:19|20)\d\d(?:\D|$)") & (
+        some.str.len() < 45
+    )
+    with suppress(DataError):
+        dates.is_day_first(column, "row")
+        return (
+            spelled.mean() >= 0.9
+            and length(some) >= 8
+            and some.nunique() > 1
+            and dates.are_dates(some)
+        )
+    return False

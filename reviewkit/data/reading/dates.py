@@ -86,6 +86,8 @@ def parse(column: pd.Series, day_first: bool) -> pd.Series:
     codes, distinct = pd.factorize(column)
     texts = pd.Series(distinct, dtype="str").str[:120]
     texts = texts.str.removeprefix("on ")
+    # An offset says all that the zone's name after it does, as in "+0100 CET".
+    texts = texts.str.replace(r"( [-+]\d{4}) (?:[A-Z]{2,5}|[-+]\d+)(?: m=.*)?$", r"\1", regex=True)
     numbers = pd.to_numeric(texts.where(texts.str.fullmatch(r"\d{5,19}(\.\d+)?")), errors="coerce")
     # Excel's days, or else seconds since 1970, or thousandths of them, and so on.
     seconds = ((numbers - 25_569) * 86_400).where(numbers < 80_000).round()

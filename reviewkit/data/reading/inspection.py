@@ -3,7 +3,11 @@
 from typing import Any
 
 from reviewkit.data.errors import quoted
+from reviewkit.data.reading.columns import Columns, text_option
+from reviewkit.data.reading.formats.grid import Batch
 from reviewkit.data.table import Reading
+
+ROLES = ("text", "rating", "title", "product", "date", "helpful_votes")
 
 
 def facts(reading: Reading) -> dict[str, Any]:
@@ -15,6 +19,8 @@ def facts(reading: Reading) -> dict[str, Any]:
         "dropped": reading.dropped,
         "blanked": reading.blanked,
         "columns": reading.columns,
+        "text_columns": reading.parts,
+        "unread": reading.unread,
         "scale": counts.index.tolist(),
         "ratings": {f"{rating:g}": count for rating, count in counts.items()},
     }
@@ -24,20 +30,50 @@ def statement(reading: Reading) -> str:
     """In short, for a command to say before it starts."""
     ratings = reading.reviews["rating"]
     low, high = reading.ends or (ratings.min(), ratings.max())
-    columns = ", ".join(f"{quoted([name])} as {role}" for role, name in reading.columns.items())
     dropped = "; ".join(f"{reason}: {count:,}" for reason, count in reading.dropped.items())
+    columns = Columns(reading.columns, reading.parts, reading.unread)
     return (
-        f"Read {reading.name}: {columns}. The scale is {low:g} to {high:g}. Kept {len(ratings):,}"
-        f" of {reading.rows_read:,} rows{f' ({dropped})' if dropped else ''}."
+        f"Read {reading.name}{read_as(reading.guessed)}:"
+        f" {taken(columns, (*ROLES, *reading.columns))} The scale is {low:g} to {high:g}."
+        f" Kept {len(ratings):,} of {reading.rows_read:,} rows{f' ({dropped})' if dropped else ''}."
+    )
+
+
+def announcement(name: str, batch: Batch, columns: Columns, roles: tuple[str, ...]) -> str:
+    """The statement of a command that keeps every row, made before it has read them."""
+    start = f"{batch.unit} {batch.rows.index[0]:,}"
+    advice = f" If {start} is a heading, give --text the name in it." if batch.headless else ""
+    source = f"{quoted([name])}{read_as(batch.guessed)}"
+    return f"Reading {source} from {start}: {taken(columns, roles)}{advice}"
+
+
+def read_as(encoding: str) -> str:
+    return f" as {encoding}" if encoding else ""
+
+
+def taken(columns: Columns, roles: tuple[str, ...]) -> str:
+    """The column for each role, or that there is none; and any review text that was left."""
+    names = {role: quoted([name]) for role, name in columns.roles.items()}
+    names["text"] = " + ".join(quoted([part]) for part in columns.parts) or names["text"]
+    found = ", ".join(
+        f"{role.replace('_', ' ')} in {names[role]}"
+        if role in names
+        else f"no {role.replace('_', ' ')}"
+        for role in dict.fromkeys(roles)
+    )
+    if not columns.unread:
+        return f"{found}."
+    return (
+        f"{found}. Left unread, though it looks like review text: {quoted(columns.unread)} (to join"
+        f" it, give {text_option([*columns.parts, *columns.unread])})."
     )
 
 
 def description(reading: Reading) -> str:
     found = facts(reading)
-    lines = [
-        f"Read {found['rows_read']:,} rows of {quoted(reading.files)}, and kept"
-        f" {found['rows_kept']:,}."
-    ]
+    lines = [statement(reading)]
+    if reading.files != [reading.name]:
+        lines.append(f"The files are {quoted(reading.files)}.")
     sections = {
         "Dropped": found["dropped"],
         "Blanked, with their rows kept": found["blanked"],

@@ -13,7 +13,7 @@ def choices(words: str) -> set[str]:
 
 # Left out before a name is compared, so that "attributes.reviewText.label" is "text".
 REVIEW = choices("review reviews")
-FILLERS = choices("the of im label attributes customer full raw original de la del du l")
+FILLERS = choices("the of my im label attributes customer full raw original de la del du l")
 SUBJECTS = choices("""
     product item business company app hotel restaurant movie film show book game listing offering
     place clothing drug course store shop airline beer anime vehicle producto
@@ -29,10 +29,21 @@ FACTS = choices("""
     day version age price quantity qty size index unnamed location country city address category
     status source tags image images cool funny rank page
 """)
+SCORES = choices("rating ratings rate star stars score valuation")
 AVERAGES = choices("""
     average avg mean aggregate total percentage percent trust trustscore max best worst helpfulness
     helpful predicted
 """)
+# The starts of words that name one part of a review, such as "pros" or "What did you dislike?".
+PART = re.compile(
+    r"(pros?|cons?|contras?|contro|plus|minus|good|bad|best|worst|(dis)?like[sd]?)$|love|hate"
+    r"|po[sz]iti|negati|(dis)?ad?vantag|(des)?ventaj|s?vantag|inconv|benefit|effects?$"
+    r"|sideeffect|upside|downside|drawback|strength|weakness|improve|advice"
+    r"|vorteil|nachteil|zalety|wady|voordel|nadel"
+    r"|pluspunt|minpunt|art\u0131|eksi|kelebihan|kekurangan|достоинств|недостат|плюс|минус"
+    r"|优点|缺点|良い点|悪い点|장점|단점"
+)
+COUNTED = re.compile("^(total|number|num)|(total|count)$")  # "thumbsUpTotal" is "thumbs up".
 # "Hotel ID", "productAsin", "placeInfo/id" or "Nom du produit"; and names that need their "id".
 PRODUCT = re.compile(
     rf"(?:.*info|nombre|nom|beer)?({'|'.join(sorted(SUBJECTS))})(?:unit|info)?"
@@ -51,15 +62,26 @@ def words(name: str) -> tuple[str, ...]:
     name = re.sub(r"\(.*?\)|\[.*?\]", " ", name[:200])
     name = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})", " ", name)
     plain = "".join(c for c in unicodedata.normalize("NFKD", name) if not unicodedata.combining(c))
-    return tuple(re.findall(r"[^\W_]+", plain.lower()))
+    plain = re.sub(r"(?<=[a-z]{2})(?=(?:review|rating|score)s?\b)", " ", plain.lower())
+    return tuple(re.findall(r"[^\W_]+", unicodedata.normalize("NFC", plain)))
 
 
 @lru_cache(maxsize=65_536)
 def rank(name: str, role: str) -> float:
     """How well the name suits the role: 0 for not at all, and above 2 for a name that we know.
 
-    Spaces do not matter, so "HELPFULNESSNUMERATOR" is known too.
+    A nested field is known by its own name too, unless it belongs to a person, reply or product.
     """
+    *path, field = re.split(r"[./]", name)
+    others = PEOPLE | {"user"} | (set() if role == "product" else SUBJECTS | FACTS)
+    if role == "rating" or any(set(words(p)) & REPLIES or set(words(p)) <= others for p in path):
+        return flat_rank(name, role)
+    own = flat_rank(field, role) if path else 0
+    return max(flat_rank(name, role), 2 + own / 10 if own > 2 else 0)
+
+
+def flat_rank(name: str, role: str) -> float:
+    """Spaces do not matter, so "HELPFULNESSNUMERATOR" is known too."""
     found = set(words(name))
     core = [word for word in words(name) if word not in REVIEW | FILLERS]
     core = core[:-1] if core[1:] == ["value"] and core[0] != "ratings" else core
@@ -67,8 +89,9 @@ def rank(name: str, role: str) -> float:
     of_review = bool(found & REVIEW) or joined != "".join(core)
     bonus = 0.5 * of_review - 0.1 * bool(found & {"raw", "original"})
     for tier, names in enumerate(TIERS[role]):
-        if joined in {known.replace(" ", "") for known in names}:
-            return (6, 4, 0.5)[tier] + bonus
+        counted = COUNTED.sub("", joined) if role.endswith("helpful_votes") and not tier else joined
+        if {joined, counted} & {known.replace(" ", "") for known in names}:
+            return (6, 4, 0.5)[tier] + bonus - 0.2 * (counted != joined and "total" in joined)
     if role == "text" and of_review and not set(core) - SUBJECTS - {"user"}:
         return 6 + bonus - 0.5
     if role == "product":
@@ -77,6 +100,13 @@ def rank(name: str, role: str) -> float:
             return 0
         return 3 + joined.endswith("id") / 2 - (match[1] in ("company", "store", "shop")) / 2
     return 0 if found & REPLIES else hint(name, role)
+
+
+def is_part(name: str) -> bool:
+    """Whether it names one part of a review."""
+    found = set(words(name))
+    is_figure = "?" not in name and found & (FACTS | SCORES | {"votes"})
+    return any(map(PART.match, found)) and not is_figure and not found & (REPLIES - {"management"})
 
 
 def is_heading(name: str) -> bool:
@@ -92,16 +122,14 @@ def hint(name: str, role: str) -> float:
     if role == "text":
         return float(bool(found & (REVIEW | TIERS[role][0])) and not is_other(name, role))
     if role == "rating" and not is_other(name, role):
-        if "overall" in found:
-            return 3
-        return (
-            2
-            if found & {"rating", "ratings", "rate", "star", "stars", "score"}
-            else float(found == {"label"})
-        )
+        scored = found & SCORES
+        if "overall" in "".join(found):
+            return 6 if scored else 5
+        if scored:  # With any other word, it may be the score for one aspect.
+            return 2 if found - scored - {"product", "item"} else 3
+        return float(found == {"label"})
     if role == "date":
-        others = PEOPLE | SUBJECTS | {"release", "user", "birth", "scraped", "crawl", "export"}
-        return float(bool(found & {"date", "timestamp"}) and not found & others)
+        return float(bool(found & {"date", "timestamp"}) and not is_other(name, role))
     if role == "helpful_votes":
         others = PEOPLE | {"not", "no", "total", "user", "ratio", "percent", "is"}
         return float(bool(found & {"helpful", "useful"}) and not found & others)
@@ -109,17 +137,20 @@ def hint(name: str, role: str) -> float:
 
 
 def is_other(name: str, role: str) -> bool:
-    """Whether the name says that the column is something else than a review's text, or rating."""
+    """Whether the name says that the column is not the review's own text, date or rating."""
     found = set(words(name))
     if "?" in name:  # A survey's question may mention anything.
         return bool(found & {"who", "name", "email", "many", "old", "age", "address"})
+    if role == "date":
+        events = {"release", "user", "birth", "scraped", "crawl", "export", "joined", "since"}
+        return bool(found & (PEOPLE | SUBJECTS | REPLIES | events))
     subject = found & SUBJECTS and not found & REVIEW
     if role == "text":
         return bool(
             found & (REPLIES | PEOPLE | FACTS | TIERS["title"][0] | {"rating", "user"}) or subject
         )
     votes = any(rank(name, role) for role in NAMES if role.endswith("votes"))
-    own = found & {"product", "item"} and found & {"rating", "stars"}  # Often the review's own.
+    own = found & {"product", "item"} and found & SCORES - {"score"}  # Often the review's own.
     return bool(
         found & (REPLIES | FACTS | AVERAGES | {"sentiment"}) or (subject and not own) or votes
     )

@@ -1,7 +1,7 @@
 """What a user may say about a file, where reading it needs help."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -18,7 +18,7 @@ def option(meaning: str) -> Any:
 class Options:
     """Each is a keyword of `load_reviews`, an option of the command, and a variable of `make`."""
 
-    text: str | None = option("The column of review texts.")
+    text: str | Sequence[str] | None = option("The column of texts, or several to join: pros,cons.")
     rating: str | None = option("The column of ratings.")
     title: str | None = option("The column of review titles, or none.")
     product: str | None = option("The column that names the product, or none.")
@@ -27,19 +27,43 @@ class Options:
     total_votes: str | None = option("The column of all votes, or none.")
     scale: str | tuple[float, float] | None = option("The lowest and highest rating: 1-5.")
     labels: str | Mapping[str, float] | None = option("Ratings for words: 'Good=5,Bad=1'.")
+    round_to: str | float | None = option("Round each rating to a multiple of this: 0.5.")
     date_order: str | None = option("dmy or mdy, for dates such as 01/02/2024.")
     sheet: str | None = option("The workbook's sheet.")
     encoding: str | None = option("The text encoding, such as cp1251.")
+    separator: str | None = option("The character between cells, or tab.")
     sample: str | int | None = option("The most reviews to keep (200000), or all.")
 
     def __post_init__(self) -> None:
-        self.ends(), self.words(), self.most()  # A mistake shows before any file is read.
+        # A mistake shows before any file is read.
+        self.ends(), self.words(), self.most(), self.step(), self.delimiter()
         if self.date_order not in (None, "dmy", "mdy"):
             raise DataError(f"--date-order is dmy or mdy, not {self.date_order!r}.")
         try:
-            "".encode(self.encoding or "utf-8")
+            "".encode((self.encoding or "utf-8").removesuffix(":replace"))
         except LookupError:
             raise DataError(f"--encoding {self.encoding!r} is not a text encoding.") from None
+
+    def texts(self) -> list[str]:
+        return [self.text] if isinstance(self.text, str) and self.text else list(self.text or [])
+
+    def names_a_text(self, cell: str) -> bool:
+        names = (name for typed in self.texts() for name in [typed, *typed.split(",")])
+        return any(cell.casefold() == name.strip().casefold() for name in names)
+
+    def delimiter(self) -> str | None:
+        names = {"tab": "\t", "\\t": "\t", "comma": ",", "semicolon": ";", "space": " "}
+        mark = self.separator and names.get(self.separator.lower(), self.separator)
+        if mark and (len(mark) > 1 or mark in '"\r\n'):
+            raise DataError(f"--separator is one character, such as ';', or tab, not {mark!r}.")
+        return mark
+
+    def step(self) -> float | None:
+        if self.round_to is None:
+            return None
+        if not re.fullmatch(NUMBER, str(self.round_to)) or float(self.round_to) <= 0:
+            raise DataError(f"--round-to is a step such as 0.5 or 1, not {self.round_to!r}.")
+        return float(self.round_to)
 
     def ends(self) -> tuple[float, float] | None:
         if self.scale is None:
@@ -51,14 +75,17 @@ class Options:
         return float(match[1]), float(match[2])
 
     def words(self) -> dict[str, float]:
-        """The rating for each label, in lower case."""
+        """The rating for each label, in lower case. NaN where it is given as none."""
         labels: Any = self.labels or {}
         if isinstance(labels, str):
-            pair = rf"\s*([^=]+?)\s*=\s*({NUMBER})\s*(?:[,;]|$)"
+            pair = rf"\s*([^=]+?)\s*=\s*({NUMBER}|none)\s*(?:[,;]|$)"
             if re.sub(pair, "", labels).strip():
                 raise DataError(f"--labels looks like 'Good=5,Bad=1', not {labels!r}.")
             labels = dict(re.findall(pair, labels))
-        return {str(word).strip().casefold(): float(rating) for word, rating in labels.items()}
+        return {
+            str(word).strip().casefold(): float("nan" if rating in (None, "none") else rating)
+            for word, rating in labels.items()
+        }
 
     def most(self) -> int | None:
         if self.sample in (None, "all"):

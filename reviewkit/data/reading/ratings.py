@@ -1,4 +1,4 @@
-"""Ratings as people write them, and the scale that they are on."""
+"""Ratings as people write them."""
 
 import re
 from collections.abc import Mapping
@@ -18,15 +18,22 @@ RATING = re.compile(
     rf"(?:rated|rating:?|[★⭐])?\s*({NUMBER})(½)?{UNIT}(?:{OUT_OF}({NUMBER}){UNIT})?"
     r"(?: rating|\s+[-–=(]\s*[^\W\d]\D*)?\.?"  # "3 - OK"
 )
+# In any language: one figure beside a word, as in "5 bintang"; or two, as in "5 üzerinden 4,0".
+FIGURE, WORD = r"(\d{1,3}(?:[.,]\d\d?)?)", r"[^\s\d!-@]{1,15}"
+WORDED = re.compile(
+    rf"(?:{WORD}:? |[^\x00-\xff]{{1,4}})?{FIGURE}(?:\s?{WORD}(?: {WORD})?\s?{FIGURE})?"
+    rf"(?:\s?{WORD})?"
+)
 TOPS = (5, 10, 20, 100)
 
 
-def numbers(column: pd.Series, labels: Mapping[str, float]) -> pd.DataFrame:
+def numbers(column: pd.Series, labels: Mapping[str, float], worded: bool = True) -> pd.DataFrame:
     """Each rating, and the top of the scale where it is stated, as in "4/5". NaN if unreadable."""
-    return parsed(column, partial(parse, labels=labels))
+    return parsed(column, partial(parse, labels=labels, worded=worded))
 
 
-def parse(text: str, labels: Mapping[str, float]) -> tuple[float, float]:
+def parse(text: str, labels: Mapping[str, float], worded: bool = True) -> tuple[float, float]:
+    """Only if it may be `worded` does a word that we do not know stand for "stars"."""
     text = text.casefold()
     if text in labels:
         return labels[text], np.nan
@@ -37,6 +44,12 @@ def parse(text: str, labels: Mapping[str, float]) -> tuple[float, float]:
         return int(match[1]) / 10, 5
     if match := RATING.fullmatch(text):
         return number(match[1]) + 0.5 * bool(match[2]), number(match[3]) if match[3] else np.nan
+    if text in ("true", "false"):
+        return float(text == "true"), np.nan
+    if worded and (match := WORDED.fullmatch(text)):
+        rating, *top = sorted(map(number, filter(None, match.groups())))
+        if not top or top[0] in TOPS:
+            return rating, top[0] if top else np.nan
     return np.nan, np.nan
 
 
@@ -46,27 +59,3 @@ def number(text: str) -> float:
 
 def on_steps(ratings: pd.Series) -> pd.Series:
     return ratings * 2 % 1 == 0
-
-
-def strays(counts: pd.Series, ends: tuple[float, float] | None) -> list[float]:
-    """The ratings that are off the scale, from the count of each. Only a rare one can be."""
-    values = counts.index.to_series()
-    if ends:
-        return values[~values.between(*ends)].tolist()
-
-    def rare(chosen: pd.Series, share: float = 0.02, once_in: int = 5) -> pd.Series:
-        count, total = counts[chosen].sum(), counts.sum()
-        is_rare = count < share * total or (count == 1 and total >= once_in)
-        return chosen & bool(is_rare and (~chosen).sum() >= 2)
-
-    off = rare(values < 0) | rare(~on_steps(values))
-    for top in TOPS:
-        if (above := rare(values > top)).any() or not (values > top).any():
-            off |= above
-            break
-    highest = values[~off].max()
-    if 4 < highest <= 5:  # Five stars start at one. There, 0 is how exports say "not rated".
-        off |= rare(values == 0, 0.05)
-    elif highest == 10:  # Ten points start at 0 or at 1, so it takes more to call a 0 a stray.
-        off |= rare(values == 0, 0.002, 200)
-    return values[off].tolist()

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from reviewkit.data.errors import DataError, quoted
-from reviewkit.data.reading import limits, ratings
+from reviewkit.data.reading import limits, ratings, scales
 from reviewkit.data.reading.cells import stated, strings
 from reviewkit.data.reading.formats.grid import Batch
 from reviewkit.data.reading.options import Options
@@ -24,7 +24,8 @@ class KeptRows:
         self.options, self.labels = options, options.words()
         self.read = 0
         self.dropped: Counter[str] = Counter()
-        self.ratings: Counter[float] = Counter()
+        self.ratings: Counter[tuple[float, float]] = Counter()  # Each with the top that it states.
+        self.ends = options.ends()
         self.tops: dict[float, str] = {}
         self.misfits: dict[str, str] = {}
         self.kept: list[pd.DataFrame] = []
@@ -35,11 +36,15 @@ class KeptRows:
     def add(self, batch: Batch, columns: dict[str, str], part: int) -> None:
         self.read += len(batch.rows) + sum(batch.dropped.values())
         self.dropped.update(batch.dropped)
-        cells = batch.rows.reindex(columns=list(dict.fromkeys(columns.values()))).reset_index(
-            drop=True
-        )
-        text, written = strings(cells[columns["text"]]), stated(strings(cells[columns["rating"]]))
+        others = {role: name for role, name in columns.items() if role != "text"}
+        cells = batch.rows.reindex(columns=[*dict.fromkeys(others.values())]).reset_index(drop=True)
+        text, written = batch.texts(), stated(strings(cells[columns["rating"]]))
         rating, top = (column for _, column in ratings.numbers(written, self.labels).items())
+        top = top.fillna(scales.PLAIN)
+        unrated = [word for word, value in self.labels.items() if np.isnan(value)]
+        is_total = totals(text, rating)
+        if step := self.options.step():
+            rating = (np.floor(rating / step + 0.5) * step).round(6)
 
         def place(row: int) -> str:
             return f"{batch.unit} {batch.rows.index[row]:,}"
@@ -48,32 +53,26 @@ class KeptRows:
         keep = pd.Series(True, text.index)
         for reason, rows in {
             "no text": text.isna(),
-            "the header again": (text == columns["text"]) & (written == columns["rating"]),
-            "a row of totals": totals(text, rating),
-            "no rating": written.isna(),
+            "the header again": (text == "\n".join(batch.parts)) & (written == columns["rating"]),
+            "a row of totals": is_total,
+            "no rating": written.isna() | written.str.lower().isin(unrated),
             UNREADABLE: rating.isna(),
         }.items():
             self.dropped[reason] += int((keep & rows).sum())
             misfits, keep = written[keep & rows], keep & ~rows
         for row, value in misfits.drop_duplicates()[: 20 - len(self.misfits)].items():
             self.misfits.setdefault(value, place(row))
-        for row, value in top[keep].dropna().drop_duplicates().items():
+        for row, value in top[keep].drop_duplicates().items():
             self.tops.setdefault(value, f"{written[row][:40]!r} in {place(row)}")
-        self.ratings.update(rating[keep].value_counts().to_dict())
+        self.ratings.update(zip(rating[keep].tolist(), top[keep].tolist(), strict=True))
 
         ticket = pd.Series(self.tickets.random(keep.sum()), keep.index[keep])
         ticket = ticket[ticket <= self.last_ticket]
-        table = pd.DataFrame(
-            {
-                role: strings(cells[name][ticket.index])
-                for role, name in columns.items()
-                if role not in ("text", "rating")
-            },
-            ticket.index,
-        )
-        table = table.assign(
-            text=text[ticket.index], rating=rating[ticket.index], ticket=ticket, part=part
-        )
+        found = {
+            role: strings(cells[others[role]][ticket.index]) for role in others.keys() - {"rating"}
+        }
+        found |= {"text": text, "rating": rating, "top": top, "ticket": ticket}
+        table = pd.DataFrame(found, ticket.index).assign(part=part)
         self.kept.append(table.set_axis(batch.rows.index[ticket.index]))
         self.unsorted += int(table["text"].str.len().sum()) + 200 * len(table)
         if self.unsorted > limits.SAMPLE_CHARACTERS // 4:
@@ -93,28 +92,29 @@ class KeptRows:
     def finish(self) -> pd.DataFrame:
         """The rows, in file order, indexed by their place in their file."""
         total, unreadable = self.ratings.total(), self.dropped[UNREADABLE]
-        if unreadable > max(1, 0.05 * total) or (unreadable and not total):
+        # One word among numbers, such as "Not found", is how that file writes a blank.
+        is_blank = len(self.misfits) == 1 and not re.search(r"\d", "".join(self.misfits))
+        if (unreadable > max(1, 0.05 * total) and not is_blank) or (unreadable and not total):
             value, place = next(iter(self.misfits.items()))
             raise DataError(
                 f"{unreadable:,} ratings are not numbers, such as {value[:40]!r} in {place}. Give"
-                f" --labels a rating for each of {quoted(self.misfits, 8)}, as in 'Good=5,Bad=1';"
-                " or give --rating another column."
-            )
-        if len(self.tops) > 1:
-            raise DataError(
-                "its ratings are on different scales:"
-                f" {' and '.join(list(self.tops.values())[:2])}. Put them on one."
+                f" --labels a rating for each of {quoted(self.misfits, 8)}, as in"
+                " 'Good=5,Bad=1,Unknown=none'; or give --rating another column."
             )
         self.thin()
-        table, counts = pd.concat(self.kept), pd.Series(self.ratings, dtype=int).sort_index()
-        ends = self.options.ends() or next(((0, top) for top in self.tops), None)
-        strays = ratings.strays(counts, ends) if total else []
-        self.dropped["a rating off the scale"] = int(counts[counts.index.isin(strays)].sum())
-        table = table[~table["rating"].isin(strays).to_numpy()]
-        self.dropped["not in the sample"] = (
-            total - self.dropped["a rating off the scale"] - len(table)
-        )
-        return table.drop(columns="ticket")
+        table = pd.concat(self.kept)
+        if total:
+            counts = (
+                pd.Series(self.ratings).rename_axis(["rating", "top"]).reset_index(name="count")
+            )
+            off = counts[scales.off_the_scale(counts, self.tops, self.ends)]
+            pairs = pd.MultiIndex.from_frame(table[["rating", "top"]])
+            table = table[~pairs.isin(list(zip(off["rating"], off["top"], strict=True)))]
+            self.dropped["a rating off the scale"] = int(off["count"].sum())
+            self.dropped["not in the sample"] = total - int(off["count"].sum()) - len(table)
+            if not self.ends and (top := scales.usual_top(counts)):  # As in "4/5".
+                self.ends = float(table["rating"].min()), top
+        return table.drop(columns=["ticket", "top"])
 
 
 def check_lengths(texts: pd.Series, batch: Batch) -> None:

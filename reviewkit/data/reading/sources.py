@@ -7,6 +7,7 @@ import zlib
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import partial
 from gzip import BadGzipFile
 from pathlib import Path
@@ -18,9 +19,10 @@ from reviewkit.data.datasets import DEFAULT
 from reviewkit.data.downloads import sha256
 from reviewkit.data.errors import DataError, quoted
 from reviewkit.data.reading import formats
-from reviewkit.data.reading.columns import find_columns
+from reviewkit.data.reading.columns import Columns, find_columns
 from reviewkit.data.reading.files import File, local, name_of, paths, unpacked
 from reviewkit.data.reading.formats.grid import Batch
+from reviewkit.data.reading.inspection import announcement
 from reviewkit.data.reading.names import NAMES
 from reviewkit.data.reading.options import Options
 from reviewkit.data.reading.rows import KeptRows
@@ -44,15 +46,15 @@ def read(source: str | Path, options: Options | None = None) -> Reading:
 
 
 def read_path(path: Path, name: str, options: Options) -> Reading:
-    kept_rows, parts = KeptRows(options), list[tuple[str, dict[str, str], str]]()
+    kept_rows, parts = KeptRows(options), list[tuple[str, Columns, str]]()
+    guessed = dict[str, None]()
     for file in files(path, name):
-        with refusing(file.name):
-            columns = None
-            for batch in formats.batches(file, options):
-                if columns is None:
-                    columns = find_columns(batch.rows, options)
-                    parts.append((file.name, columns, batch.unit))
-                kept_rows.add(batch, columns, len(parts) - 1)
+        for number, (batch, columns) in enumerate(with_columns(file, options, rated=True)):
+            if not number:
+                parts.append((file.name, columns, batch.unit))
+                guessed[batch.guessed] = None
+            with refusing(file.name):
+                kept_rows.add(batch, columns.roles, len(parts) - 1)
     with refusing(name):
         if not parts:
             raise DataError("it is empty: there are no rows of data. Export it again.")
@@ -62,31 +64,34 @@ def read_path(path: Path, name: str, options: Options) -> Reading:
             reasons = "; ".join(f"{count:,} with {reason}" for reason, count in dropped.items())
             raise DataError(
                 f"no row has both a text and a rating ({reasons}). We read the columns"
-                f" {quoted([parts[0][1]['text'], parts[0][1]['rating']])}. Check --text, --rating"
-                " and --scale."
+                f" {quoted([*parts[0][1].parts, parts[0][1].roles['rating']])}. Check --text,"
+                " --rating and --scale."
             )
 
     # Files of one layout are typed together, so that one month's dates can settle another's order.
-    layouts = pd.Series([repr(part[1:]) for part in parts]).factorize()[0][rows["part"]]
+    layouts = pd.Series([repr((found.roles, unit)) for _, found, unit in parts]).factorize()[0][
+        rows["part"]
+    ]
     tables, blanked = [], Counter[str]()
     for _, group in rows.assign(order=range(len(rows))).groupby(layouts):
         file_name, columns, unit = parts[group["part"].iloc[0]]
         with refusing(file_name if group["part"].nunique() == 1 else name):
-            table, counts = typed(group, columns, options, unit)
+            table, counts = typed(group, columns.roles, options, unit)
         tables.append(table.set_axis(group["order"]))
         blanked.update(counts)
-    columns = {role: column for _, found, _ in reversed(parts) for role, column in found.items()}
-    columns = {role: columns[role] for role in NAMES if role in columns}
-    stated = ((float(rows["rating"].min()), top) for top in kept_rows.tops)  # As in "4/5".
+    roles = {role: name for _, found, _ in reversed(parts) for role, name in found.roles.items()}
     return Reading(
         name,
         joined(tables),
         kept_rows.read,
         dict(dropped),
         dict(+blanked),
-        columns,
+        {role: roles[role] for role in NAMES if role in roles},
         [p[0] for p in parts],
-        options.ends() or next(stated, None),
+        kept_rows.ends,
+        parts[0][1].parts,
+        list(dict.fromkeys(column for _, found, _ in parts for column in found.unread)),
+        " and ".join(filter(None, guessed)),
     )
 
 
@@ -98,21 +103,19 @@ def unrated_batches(
     Standard error is told which columns were taken for the roles to `announce`.
     """
     for file in files(path, name):
-        with refusing(file.name):
-            columns = None
-            for batch in formats.batches(file, options, rated=False):
-                if columns is None:
-                    columns = find_columns(batch.rows, options, rated=False)
-                    if announce:
-                        print(announcement(file, batch, columns, announce), file=sys.stderr)
-                yield batch, columns
+        for number, (batch, columns) in enumerate(with_columns(file, options, rated=False)):
+            if announce and not number:
+                print(announcement(file.name, batch, columns, announce), file=sys.stderr)
+            yield batch, columns.roles
 
 
-def announcement(file: File, batch: Batch, columns: dict[str, str], roles: tuple[str, ...]) -> str:
-    taken = [f"{r} in {quoted([columns[r]])}" if r in columns else f"no {r}" for r in roles]
-    start = f"{batch.unit} {batch.rows.index[0]:,}"
-    advice = f" If {start} is a heading, give --text the name in it." if batch.headless else ""
-    return f"Reading {quoted([file.name])} from {start}: {', '.join(taken)}.{advice}"
+def with_columns(file: File, options: Options, rated: bool) -> Iterator[tuple[Batch, Columns]]:
+    """The file's batches, each told where its text is. The first settles the columns."""
+    with refusing(file.name):
+        columns = None
+        for batch in formats.batches(file, options, rated):
+            columns = columns or find_columns(batch.rows, options, rated)
+            yield replace(batch, parts=columns.parts), columns
 
 
 def files(path: Path, name: str) -> Iterator[File]:
@@ -139,8 +142,8 @@ def refusing(name: str) -> Iterator[None]:
     except UnicodeError as error:
         raise DataError(
             f"Cannot read {name}: it is cut off, or its encoding is not"
-            f" {getattr(error, 'encoding', 'the one given')} throughout. Give --encoding, such as"
-            " cp1252."
+            f" {getattr(error, 'encoding', 'the one given')} throughout."
+            f" {formats.ENCODING_CURE}"
         ) from None
     except (EOFError, BadGzipFile, zipfile.BadZipFile, zlib.error):
         raise DataError(

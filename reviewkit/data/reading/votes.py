@@ -7,7 +7,7 @@ import pandas as pd
 
 from reviewkit.data.reading.cells import parsed, stated
 
-COUNT = r"-?(?:\d{1,3}(?:[,.\s]\d{3})+|\d{1,12})"
+COUNT = r"-?(?:[1-9]\d{0,2}(?:[,.\s]\d{3})+|\d{1,12})"
 PAIR = re.compile(
     rf"[\[(]\s*(-?\d+)\s*[,;\s]\s*(-?\d+)\s*[\])]|(\d+), (\d+)|({COUNT})\s*(?:/|of|out"
     rf" of)\s*({COUNT})(?: \D*)?"
@@ -17,7 +17,9 @@ THOUSANDS = re.compile(r"(\d{1,3}(?:[.,]\d)?)k(?: \D*)?")
 
 
 def are_votes(column: pd.Series) -> bool:
-    return parsed(stated(column).dropna(), parse)[0].notna().mean() >= 0.5
+    """Counts, and not shares such as 0.556 or 56%."""
+    shares = column.str.fullmatch(r"0?[.,]\d*[1-9]\d*|[\d., ]+%").mean()
+    return shares <= 0.01 and parsed(stated(column).dropna(), parse)[0].notna().mean() >= 0.5
 
 
 def votes(table: pd.DataFrame, own_name: bool) -> tuple[pd.DataFrame, dict[str, int]]:

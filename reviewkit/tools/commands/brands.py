@@ -30,14 +30,13 @@ def brands(
     texts, written, counts = 0, 0, pd.Series(dtype=int)
     with whole_or_nothing(out) as stream:
         for batch, columns in unrated_batches(path, name, options):
+            parts = [batch.texts()]
+            if "title" in columns:
+                parts.append(strings(batch.rows.reindex(columns=header)[columns["title"]]))
             for start in range(0, len(batch.rows), AT_ONCE):
-                rows = batch.rows.iloc[start : start + AT_ONCE].reindex(columns=header)
-                parts = (
-                    strings(rows[columns[role]]).fillna("")
-                    for role in ("text", "title")
-                    if role in columns
-                )
-                found = pipeline.analyse(*(part.tolist() for part in parts))
+                some = slice(start, start + AT_ONCE)
+                rows = batch.rows.iloc[some].reindex(columns=header)
+                found = pipeline.analyse(*(part.iloc[some].fillna("").tolist() for part in parts))
                 ours = found.rename(columns={c: free_name(c, header) for c in found if c in header})
                 write_rows(stream, rows.iloc[found.index], ours, header=not texts)
                 new = found.dropna(subset="brand").value_counts(
@@ -67,9 +66,11 @@ def checked_header(path: Path, name: str, options: Options) -> tuple[list[str], 
     for batch, columns in unrated_batches(path, name, options, announce=("text", "title")):
         header |= dict.fromkeys(batch.rows)
         with refusing(name):
-            for role in {"text", "title"} & {r for r, c in columns.items() if c in batch.rows}:
-                check_lengths(strings(batch.rows[columns[role]]), batch)
-                read.add(columns[role])
+            check_lengths(batch.texts(), batch)
+            read.update(batch.parts)
+            if columns.get("title") in batch.rows:
+                check_lengths(strings(batch.rows[columns["title"]]), batch)
+                read.add(columns["title"])
     if not header:
         raise DataError(f"Cannot read {name}: it is empty: there are no rows of data.")
     return list(header), sorted(read)

@@ -8,27 +8,59 @@ from samples import INPUTS
 from typer.testing import CliRunner
 
 from reviewkit import load_reviews
+from reviewkit.data.errors import DataError
 from reviewkit.tools.cli import app
 
 EXPECTED = json.loads((INPUTS / "expected.json").read_text(encoding="utf-8"))
+EXPECTED |= json.loads((INPUTS / "more_expected.json").read_text(encoding="utf-8"))
+# What the refusal says, and the option that cures it.
+CURES = {
+    "count_taken_for_stars.csv": (
+        "--rating one of 'Recommande', 'Rewards'",
+        {"rating": "Recommande"},
+    ),
+    "quality_and_difficulty.csv": (
+        "--rating one of .*'qualityRating'",
+        {"rating": "qualityRating"},
+    ),
+    "zero_is_unrated.csv": ("--scale 1-5 to drop .* --scale 0-5 to keep", {"scale": "1-5"}),
+}
+DROPPED = {"one_unescaped_quote.csv": 3, "one_stated_scale.csv": 12}  # The row's position.
 A, B, C = "Boils fast and stays cool.", "The hinge snapped in a week.", "Fine, if a little loud."
 
 
 @pytest.mark.parametrize("name", [name for name in EXPECTED if "rows" in EXPECTED[name]])
 def test_an_export_is_read(name):
-    reviews, expected = load_reviews(INPUTS / name), EXPECTED[name]
-    assert reviews["rating"].tolist() == expected["ratings"]
-    assert reviews["text"][0] == expected["first_text"]
+    expected = EXPECTED[name]
+    if name in CURES:
+        with pytest.raises(DataError, match=CURES[name][0]):
+            load_reviews(INPUTS / name)
+    options = CURES.get(name, ("", {}))[1]
+    reviews = load_reviews(INPUTS / name, **options)
+    ratings = expected["ratings"]
+    if name in DROPPED:
+        assert expected["may_drop"] == 1
+        ratings = ratings[: DROPPED[name]] + ratings[DROPPED[name] + 1 :]
+    assert reviews["rating"].tolist() == ratings
+    assert reviews["text"][0] == expected.get("first_text", reviews["text"][0])
+    assert all(part in reviews["text"][0] for part in expected.get("first_text_holds", []))
     for column in {"helpful_votes", "total_votes"} & set(expected):
         found = reviews.get(column, [None] * len(reviews))
         assert [None if pd.isna(count) else count for count in found] == expected[column]
-    facts = json.loads(CliRunner().invoke(app, ["inspect", str(INPUTS / name), "--json"]).stdout)
-    assert (
-        facts["rows_read"] - sum(facts["dropped"].values())
-        == facts["rows_kept"]
-        == expected["rows"]
-    )
-    assert facts["scale"] == sorted(set(expected["ratings"]))
+    if "dates" in expected:
+        assert reviews["date"].dt.strftime("%Y-%m-%d").tolist() == expected["dates"]
+    if "products" in expected:
+        assert reviews["product"].nunique() == expected["products"]
+    assert not (expected.get("no_title") and "title" in reviews)
+    typed = [f"--{option}={value}" for option, value in options.items()]
+    result = CliRunner().invoke(app, ["inspect", str(INPUTS / name), "--json", *typed])
+    facts = json.loads(result.stdout)
+    assert facts["rows_read"] - sum(facts["dropped"].values()) == facts["rows_kept"] == len(ratings)
+    assert facts["scale"] == sorted(set(ratings))
+
+
+def test_only_a_file_that_may_be_refused_needs_an_option():
+    assert all(EXPECTED[name]["may_refuse"] for name in CURES)
 
 
 @pytest.mark.parametrize("name", [name for name in EXPECTED if "error" in EXPECTED[name]])

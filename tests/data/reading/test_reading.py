@@ -214,14 +214,6 @@ REFUSALS = {
     "code": ("{'text': print('run'), 'rating': 5}", "line 1 is neither JSON"),
     "a page": ("<!DOCTYPE html><html>Sign in</html>", "web page"),
     "a PDF": (b"%PDF-1.4\n\x00\x01", "application/pdf"),
-    "two sheets": (workbook(May="Good", June="Bad"), "--sheet one of 'May', 'June'"),
-    "two halves": (
-        (
-            "Positive review,Negative review,Score\nThe bed was soft and wide and the staff were"
-            " kind,A bit loud,9\n"
-        ),
-        "--text one of",
-    ),
     "two ratings": ("review,food_rating,room_rating\nGood,5,1\n", "--rating one of 'food_rating'"),
     "only averages": ("product,review,rating\n" + "jug,Good,4.3\n" * 3, "--rating"),
     "no ratings left": ("review,rating\nGood,\n", "1 with no rating"),
@@ -229,6 +221,7 @@ REFUSALS = {
     "a long line": (CSV + "a" * 6_000_000, "line 4 is longer"),
     "nested": ('{"a":' * 40 + "1" + "}" * 40, "nested deeper"),
     "many brackets": ('{"a": [' + "[]," * 2_200_000, "limit of 2,000,000 lists"),
+    "many numbers": ('{"a": [' + "1," * 9_000_000, "5,000,000 commas"),
     "many columns": ("review,rating" + "," * 3000 + "\na,5\n", "2,000 columns"),
     "nested far": ("[" * 200_000, "nested deeper"),
     "a far cell": (workbook("XFD1048576", A="Good"), "past the limit of 20,000,000 cells"),
@@ -278,6 +271,8 @@ def test_json_is_read_across_the_edges_of_its_buffer(saved):
         ({"labels": "good"}, "--labels"),
         ({"encoding": "hex"}, "--encoding"),
         ({"encoding": "utf-32"}, "--encoding"),
+        ({"separator": "::"}, "--separator"),
+        ({"round_to": "0"}, "--round-to"),
         ({"sample": 0}, "--sample"),
     ],
 )
@@ -297,7 +292,7 @@ def test_a_missing_file_is_refused(tmp_path):
         (made_up_reviews(99), "has 99 reviews .* at least 100"),
         (pd.concat([made_up_reviews(60)] * 2), "Without its copies.* has 60 reviews"),
         (made_up_reviews().assign(rating=5), "one rating only"),
-        (made_up_reviews(scale=range(30)), "30 different ratings"),
+        (made_up_reviews(scale=range(30)), "30 different ratings.*--round-to 5"),
         (made_up_reviews().assign(split="dev"), "holds 'dev'"),
         (made_up_reviews().assign(split=["train", "test"] * 200), "0 validation reviews"),
     ],

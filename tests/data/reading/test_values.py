@@ -38,6 +38,12 @@ def table(tmp_path):
         "4 - Good",
         "bubble_40",
         "4.0E+00",
+        "4 bintang",
+        "4 звезды",
+        "별표 4개",
+        "4,0 из 5 звёзд",
+        "5 üzerinden 4,0",
+        "5つ星のうち4.0",
     ],
 )
 def test_a_rating(table, written):
@@ -58,7 +64,6 @@ def test_a_rating(table, written):
         ([1, 2, 3, 4], 0, True),
         ([1, 2.5, 5], 0.5, True),
         ([1, 4, 7, 10], 0, True),
-        ([0, 1, 2, 3, 4, 5], 0, True),
         ([-1, 0, 1], -1, True),
     ],
 )

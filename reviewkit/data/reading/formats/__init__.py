@@ -4,22 +4,37 @@ import csv
 import io
 import re
 from collections.abc import Iterator
-from typing import IO
+from dataclasses import replace
+from typing import IO, Any
 
 import chardet
+import ftfy
+import pandas as pd
+from chardet.registry import REGISTRY
 
 from reviewkit.data.errors import DataError
 from reviewkit.data.reading import limits
 from reviewkit.data.reading.files import ZIP, File
-from reviewkit.data.reading.formats import delimited, json_records, lines, parquet, workbooks
+from reviewkit.data.reading.formats import (
+    delimited,
+    json_records,
+    lines,
+    parquet,
+    tagged,
+    workbooks,
+)
 from reviewkit.data.reading.formats.grid import Batch
 from reviewkit.data.reading.options import Options
 
-ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
-ENCODINGS += ["utf-32-le", "utf-32-be", "cp1252", "mac-roman"]
+# No export is in a code page of DOS, mainframes or the like, but a stray byte would suggest one.
+DISUSED = {name for name, each in REGISTRY.items() if not each.era & chardet.EncodingEra.MODERN_WEB}
+DISUSED -= {"iso8859-1", "mac-roman"}
 WINDOW = 64_000_000
 OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 FORMATS = "Give CSV, TSV, JSON, Excel or Parquet, which may be gzipped or zipped."
+ENCODING_CURE = (
+    "Give --encoding, such as cp1252, or utf-8:replace for UTF-8 with a few stray bytes."
+)
 
 
 def batches(file: File, options: Options, rated: bool = True) -> Iterator[Batch]:
@@ -30,10 +45,18 @@ def batches(file: File, options: Options, rated: bool = True) -> Iterator[Batch]
     if start == b"PAR1":
         return parquet.read_parquet(file)
     encoding = options.encoding or detected(file)
+    found = text_batches(file, encoding, options, rated)
+    if options.encoding or encoding.lower().startswith("utf"):
+        return found
+    return (replace(batch, rows=mended(batch.rows), guessed=encoding) for batch in found)
+
+
+def text_batches(file: File, encoding: str, options: Options, rated: bool) -> Iterator[Batch]:
+    encoding, _, errors = encoding.partition(":")
     csv.field_size_limit(max(csv.field_size_limit(), limits.LINE_CHARACTERS))
 
     def text(newline: str | None = "") -> IO[str]:
-        return io.TextIOWrapper(file.open(), encoding, newline=newline)
+        return io.TextIOWrapper(file.open(), encoding, errors or None, newline)
 
     with text(None) as stream:
         opening = stream.read(4096).lstrip("\ufeff \t\n")
@@ -46,8 +69,10 @@ def batches(file: File, options: Options, rated: bool = True) -> Iterator[Batch]
             "it is a script from an X archive. Delete all before its first [, and retry."
         )
     if json_records.START.match(opening):
-        return json_records.read_json(lambda: text(None))
-    if not rated and not delimited.is_table(text, options):
+        return json_records.read_json(lambda: text(None), rated)
+    if opening.startswith("__label__") or tagged.BLOCKS.match(opening):
+        return tagged.read_tagged(text, has_blocks=not opening.startswith("__label__"))
+    if not rated and not options.separator and not delimited.is_table(text, options):
         is_csv = bool(re.search(r"\.[ct]sv\b", file.name, re.IGNORECASE))
         name = lines.heading(text, options)
         if name or not (options.text or (is_csv and delimited.has_columns(text))):
@@ -56,7 +81,19 @@ def batches(file: File, options: Options, rated: bool = True) -> Iterator[Batch]
 
 
 def detected(file: File) -> str:
-    found = chardet.detect(file.head(WINDOW), max_bytes=WINDOW, include_encodings=ENCODINGS)
+    found = chardet.detect(file.head(WINDOW), max_bytes=WINDOW, exclude_encodings=DISUSED)
     if found["encoding"] is None:
         raise DataError(f"it is not a table, but a file of type {found['mime_type']}. {FORMATS}")
-    return found["encoding"].replace("ascii", "utf-8")
+    if found["confidence"] < 0.02 and found["encoding"] not in ("Windows-1252", "ISO-8859-1"):
+        raise DataError(f"its encoding is unclear. {ENCODING_CURE}")
+    return "utf-8" if found["encoding"] == "ascii" else found["encoding"]
+
+
+def mended(rows: pd.DataFrame) -> pd.DataFrame:
+    """One stray byte makes UTF-8 look like a code page. This undoes the damage to the rest."""
+
+    def mend(cell: Any) -> Any:
+        return ftfy.fix_encoding(cell) if isinstance(cell, str) and not cell.isascii() else cell
+
+    cells = [list(map(mend, row)) for row in rows.to_numpy()]
+    return pd.DataFrame(cells, rows.index, list(map(mend, rows)), dtype=object)

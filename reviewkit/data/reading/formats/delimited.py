@@ -2,10 +2,12 @@
 
 import csv
 import re
+from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice
+from statistics import mode
 from typing import IO, Any
 
 import clevercsv
@@ -13,7 +15,16 @@ import pandas as pd
 
 from reviewkit.data.errors import DataError
 from reviewkit.data.reading import limits
-from reviewkit.data.reading.formats.grid import HEAD, Batch, header, in_batches, text_header
+from reviewkit.data.reading.cells import Missing
+from reviewkit.data.reading.formats.grid import (
+    HEAD,
+    MALFORMED,
+    Batch,
+    are_few,
+    header,
+    in_batches,
+    text_header,
+)
 from reviewkit.data.reading.names import rank
 from reviewkit.data.reading.options import Options
 
@@ -23,7 +34,7 @@ QUOTED: dict[str, Any] = {"strict": True}
 UNQUOTED: dict[str, Any] = {"quoting": csv.QUOTE_NONE}
 # Tried last, because a backslash is nearly always just part of the text.
 OTHERS = [QUOTED | {"skipinitialspace": True}, QUOTED | {"escapechar": "\\"}]
-TOLERATED = 0.01  # The share of rows that may have too many cells, and be counted as dropped.
+STRAY = "has a stray quotation mark. Inside quotes, write it twice."
 
 
 @dataclass
@@ -34,10 +45,20 @@ class Trial:
     rows: int = 0
     short: int = 0
     long: int = 0
+    broken: int = 0
+    wrapped: int = 0  # Rows with a cell in quotes, where quotes were to mean nothing.
     bare_quotes: bool = False
     doubled_quotes: bool = False
     problem: str = ""
     cut_off: bool = False
+
+    @property
+    def is_clean(self) -> bool:
+        return not (self.problem or self.long or self.broken)
+
+    @property
+    def has_quoting(self) -> bool:
+        return self.doubled_quotes or 2 * self.wrapped > max(2, self.rows)
 
 
 class Lines:
@@ -60,7 +81,7 @@ class Lines:
 
 
 def read_delimited(text: Text, options: Options, rated: bool) -> Iterator[Batch]:
-    separator = find_separator(text, options)
+    separator = options.delimiter() or find_separator(text, options)
     head = first_rows(text, separator)
     if not head:
         return
@@ -78,22 +99,25 @@ def read_delimited(text: Text, options: Options, rated: bool) -> Iterator[Batch]
 
     def rows() -> Iterator[tuple[int, int, list[str]]]:
         with text() as stream:
-            lines, before = Lines(stream), 0
-            for number, row in records(lines, dialect, start):
-                yield number, lines.size - before + 8 * (width + len(row)), row
-                before = lines.size
+            # Where even the names are in quotes, as R writes them, an NA without them is no text.
+            quotes_all = first and stream.read(2).lstrip("\ufeff").startswith('"')
+        with text() as stream:
+            for number, row, raw in records(Lines(stream), dialect, start):
+                if quotes_all and "NA" in row and '"NA"' not in raw:
+                    row[:] = [Missing(cell) if cell == "NA" else cell for cell in row]
+                yield number, len(raw) + 8 * (width + len(row)), row
 
     for numbers, batch in in_batches(rows()):
-        fits = [not is_long(row, width) for row in batch]
+        fits = [bool(row) and not is_long(row, width) for row in batch]
         cells = [row if len(row) == width else (row + [""] * width)[:width] for row in batch]
         if not rated and not all(fits):  # Every row is to be scored, so none may be left out.
-            raise DataError(
-                f"line {numbers[fits.index(False)]:,} has more cells than the header. Mend it."
-            )
+            at = fits.index(False)
+            fault = "has more cells than the header. Mend it." if batch[at] else STRAY
+            raise DataError(f"line {numbers[at]:,} {fault}")
+        broken = batch.count([])
+        dropped = {"more cells than the header": fits.count(False) - broken, MALFORMED: broken}
         table = pd.DataFrame(cells, numbers, names, dtype=object)[fits]
-        yield Batch(
-            table, dropped={"more cells than the header": fits.count(False)}, headless=not first
-        )
+        yield Batch(table, dropped=dropped, headless=not first)
 
 
 def is_table(text: Text, options: Options) -> bool:
@@ -128,7 +152,7 @@ def has_columns(text: Text) -> bool:
 
 
 def find_separator(text: Text, options: Options) -> str:
-    """The one that gives a header that we know; or else the sniffer's choice."""
+    """The one that gives a header that we know; or else the sniffer's, if it gives even rows."""
     heads = {s: [row for _, row in first_rows(text, s)] for s in SEPARATORS}
     named = {
         s: len(heads[s][at]) for s in heads if (at := text_header(heads[s], options)) is not None
@@ -139,14 +163,17 @@ def find_separator(text: Text, options: Options) -> str:
         # The sniffer's search for URLs takes quadratic time in a long word.
         sample = re.sub(r"[^\s,;|\"']{100,}", "word", stream.read(65_536))
     dialect = clevercsv.Sniffer().sniff(sample or ",", SEPARATORS)
-    return (dialect and dialect.delimiter) or ","
+    sniffed = (dialect and dialect.delimiter) or ","
+    widths = {s: [len(row) for row in head] for s, head in heads.items() if head}
+    even = [s for s, w in widths.items() if mode(w) > 1 and w.count(mode(w)) >= 0.8 * len(w)]
+    return even[0] if even and sniffed not in even else sniffed
 
 
 def first_rows(text: Text, separator: str) -> list[tuple[int, list[str]]]:
     rows: list[tuple[int, list[str]]] = []
     with text() as stream, suppress(csv.Error):
         lines = Lines(stream)
-        for number, row in islice(records(lines, {"delimiter": separator}, 1), HEAD):
+        for number, row, _ in islice(records(lines, {"delimiter": separator}, 1), HEAD):
             rows.append((number, row[: limits.COLUMNS + 1]))
             if lines.size > limits.LINE_CHARACTERS:
                 break
@@ -166,82 +193,95 @@ def find_quoting(text: Text, separator: str, start: int, width: int) -> dict[str
     quoted = tried(QUOTED)
     if quoted.cut_off:
         raise DataError(quoted.problem)
-    if not quoted.problem and not quoted.long and separator in ",;":
+    if quoted.is_clean and separator in ",;":
         return quoted.dialect
     plain = tried(UNQUOTED)
-    if not plain.problem and not plain.long:
-        if not quoted.problem:
+    if plain.is_clean:
+        if not quoted.problem and not quoted.broken:
             if plain.short <= quoted.short and (plain.rows > quoted.rows or plain.bare_quotes):
                 return plain.dialect
-        elif not plain.doubled_quotes and (separator == "\t" or not plain.short):
+        elif not plain.has_quoting and (separator == "\t" or not plain.short):
             return plain.dialect
-    if not quoted.problem and not quoted.long:
-        return quoted.dialect
-    for other in map(tried, OTHERS):
-        if not other.problem and not other.long:
+    for other in chain([quoted], map(tried, OTHERS)):
+        if other.is_clean:
             return other.dialect
-    for last in (quoted, plain) if separator == "\t" else (quoted,):
-        if not last.problem and (last is quoted or not last.doubled_quotes):
-            return last.dialect
+    fair = [quoted, plain] if separator == "\t" and not plain.has_quoting else [quoted]
+    if fair := [each for each in fair if not each.problem]:
+        return min(fair, key=lambda each: each.broken).dialect
     raise DataError(quoted.problem)
 
 
 def trial(text: Text, dialect: dict[str, Any], start: int, width: int) -> Trial:
-    result, row, first_long = Trial(dialect), [""] * width, ""
+    result, row, fault = Trial(dialect), [""] * width, ""
     with text() as stream:
         lines = Lines(stream)
         try:
-            for number, row in records(lines, dialect, start):
+            for number, row, raw in records(lines, dialect, start):
                 result.rows += 1
-                result.short += len(row) < width
-                if is_long(row, width):
-                    result.long += 1
-                    first_long = (
-                        first_long
-                        or f"line {number:,} has {len(row)} cells, but the header has {width}"
+                result.short += 0 < len(row) < width
+                if not row or is_long(row, width):
+                    result.long += bool(row)
+                    result.broken += not row
+                    long = (
+                        f"has {len(row)} cells, but the header has {width}. Put quotes round a text"
+                        f" that holds {dialect['delimiter']!r}, or give another --separator."
                     )
-                    if result.long > 100 + TOLERATED * result.rows:
+                    fault = fault or f"line {number:,} {long if row else STRAY}"
+                    if not are_few(result.long + result.broken - 100, result.rows):
                         break
-                if "quoting" in dialect and '"' in lines.last:
+                if "quoting" in dialect and '"' in raw:
+                    wrapped = [cell[1:-1] for cell in row if cell[:1] == '"' == cell[-1:]]
+                    result.wrapped += bool(wrapped)
+                    result.doubled_quotes |= any('""' in cell for cell in wrapped)
                     result.bare_quotes |= any('"' in cell and cell[0] != '"' for cell in row)
-                    result.doubled_quotes |= any(
-                        c[:1] == '"' == c[-1:] and '""' in c[1:-1] for c in row
-                    )
         except csv.Error as error:
-            reason, number, reached = error.args
-            unclosed = "end of data" in reason or "field limit" in reason
-            result.cut_off = (
-                unclosed and number == reached and not lines.last.endswith(("\n", "\r"))
-            )
+            number, count = error.args
+            result.cut_off = count == 1 and not lines.last.endswith(("\n", "\r"))
             result.problem = (
                 f"the quote that opens in line {number:,} is never closed. The file may be cut off:"
                 " export it again."
-                if unclosed
-                else (
-                    f"the row at line {number:,} has a stray quotation mark. Inside quotes, write"
-                    " it twice."
-                )
             )
             return result
-    if result.long > TOLERATED * result.rows:
-        result.problem = f"{first_long}. Put quotes round a text that holds the separator."
-    elif len(row) < width and result.short == 1 and not lines.last.endswith(("\n", "\r")):
+    if not are_few(result.long + result.broken, result.rows):
+        result.problem = fault
+    elif 0 < len(row) < width and result.short == 1 and not lines.last.endswith(("\n", "\r")):
         result.problem = (
             f"it ends in the middle of line {number:,}, so it looks cut off. Export it again."
         )
     return result
 
 
-def records(lines: Lines, dialect: dict[str, Any], start: int) -> Iterator[tuple[int, list[str]]]:
-    """Each record from line `start` on, with the line where it begins. An empty line is none."""
-    reader, number = csv.reader(islice(lines, start - 1, None), **dialect), start
-    try:
-        for row in reader:
+def records(
+    lines: Lines, dialect: dict[str, Any], start: int
+) -> Iterator[tuple[int, list[str], str]]:
+    """Each record from line `start` on: the line where it begins, its cells, and its characters.
+
+    An empty line is none. A line with a stray quote has no cells, and takes no other line with it.
+    """
+    source, again, taken = islice(lines, start - 1, None), deque[str](), list[str]()
+
+    def feed() -> Iterator[str]:
+        while (line := again.popleft() if again else next(source, None)) is not None:
+            taken.append(line)
+            yield line
+
+    number, reader = start, csv.reader(feed(), **dialect)
+    while True:
+        try:
+            row = next(reader, None)
+        except csv.Error as error:
+            if "end of data" in str(error) or "field limit" in str(error):
+                raise csv.Error(number, len(taken)) from None
+            again.extendleft(reversed(taken[1:]))
+            del taken[1:]
+            yield number, [], taken[0]
+        else:
+            if row is None:
+                return
             if len(row) > 1 or (row and row[0].strip(" \x1a")):
-                yield number, row
-            number = start + reader.line_num
-    except csv.Error as error:
-        raise csv.Error(str(error), number, start + reader.line_num - 1) from None
+                yield number, row, "".join(taken)
+        number += len(taken)
+        taken.clear()
 
 
 def is_long(row: list[str], width: int) -> bool:

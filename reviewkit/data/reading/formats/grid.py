@@ -11,12 +11,13 @@ import pandas as pd
 
 from reviewkit.data.errors import DataError
 from reviewkit.data.reading import limits, ratings
-from reviewkit.data.reading.cells import NOTHING, string
-from reviewkit.data.reading.names import is_heading, rank
+from reviewkit.data.reading.cells import NOTHING, string, strings
+from reviewkit.data.reading.names import is_heading, is_part, rank
 from reviewkit.data.reading.options import Options
 
 HEAD = 60  # The header must be among this many rows.
 BATCH_ROWS, BATCH_CHARACTERS = 20_000, 16_000_000
+MALFORMED = "a malformed line"
 Row = Sequence[Any]
 
 
@@ -28,25 +29,39 @@ class Batch:
     unit: str = "line"
     dropped: dict[str, int] = field(default_factory=dict)
     headless: bool = False  # No row was taken for the names of the columns.
+    guessed: str = ""  # The encoding, where it is not Unicode and was not given.
+    parts: Sequence[str] = ()  # The columns that make up the text, once they are known.
+
+    def texts(self) -> pd.Series:
+        """Each row's review, with a line for each part. They are numbered from 0."""
+        cells = self.rows.reindex(columns=self.parts).reset_index(drop=True)
+        text, *others = (strings(cells[name]) for name in self.parts)
+        for other in others:
+            text = (text + "\n" + other).fillna(text).fillna(other)
+        return text
+
+
+def are_few(malformed: int, rows: int) -> bool:
+    """Whether so many rows can be dropped, and the rest still be trusted."""
+    return malformed <= max(limits.MALFORMED * rows, rows >= 5)
 
 
 def named_header(head: Sequence[Row], options: Options) -> int | None:
     """The first row that names both a text and a rating."""
     for number, row in enumerate(head):
         cells = filled(row)
-        texts, stars = (
-            {
-                c
-                for c in cells
-                if (c.casefold() == given.strip().casefold() if given else rank(c, role))
-            }
-            for role, given in [("text", options.text), ("rating", options.rating)]
-        )
+        given = (options.rating or "").strip().casefold()
+        texts = {
+            c
+            for c in cells
+            if (options.names_a_text(c) if options.text else rank(c, "text") or is_part(c))
+        }
+        stars = {c for c in cells if (c.casefold() == given if given else rank(c, "rating"))}
         known = any(rank(c, "text") > 2 for c in texts) and any(
             rank(c, "rating") > 2 for c in stars
         )
-        given = (options.text and options.rating) or (known and is_wide(cells, head))
-        if texts and stars and len(texts | stars) > 1 and (given or looks_like_names(cells, head)):
+        sure = (options.text and options.rating) or (known and is_wide(cells, head))
+        if texts and stars and len(texts | stars) > 1 and (sure or looks_like_names(cells, head)):
             return number
     return None
 
@@ -55,9 +70,8 @@ def text_header(head: Sequence[Row], options: Options) -> int | None:
     """The first row that names a text, whether or not it names a rating."""
     if (at := named_header(head, options)) is not None:
         return at
-    wanted = (options.text or "").strip().casefold()
     for number, cells in enumerate(map(filled, head[:10])):
-        names = any(c.casefold() == wanted if wanted else rank(c, "text") > 2 for c in cells)
+        names = any(options.names_a_text(c) if options.text else rank(c, "text") > 2 for c in cells)
         fits = number == 0 or (len(cells) > 1 and looks_like_names(cells, head))
         if names and fits and is_wide(cells, head):
             return number
@@ -69,10 +83,20 @@ def header(head: Sequence[Row], options: Options) -> tuple[list[str], int]:
     check_width(max(map(len, head), default=0))
     at = text_header(head, options)
     if at is None:
-        at = next((n for n, row in enumerate(head) if is_wide(filled(row), head)), 0)
+        # The first cell counts even if it is blank, as it is above an index.
+        at = next((n for n, row in enumerate(head) if is_wide(["", *filled(row[1:])], head)), 0)
         if not (looks_like_names(filled(head[at]), head) and stands_out(head[at:], options)):
             return distinct([""] * max(map(len, head))), 0
-    return distinct([string(cell) or "" for cell in head[at]]), at + 1
+    names = [string(cell) or "" for cell in head[at]]
+    for number, row in enumerate(head[at + 1 : at + 3], at + 1):
+        cells = [string(cell) or "" for cell in row]
+        if len(cells) > 1 and all(cell.startswith('{"') for cell in cells):
+            return distinct(names), number + 1  # A survey has its questions, and then their ids.
+        pairs = list(zip_longest(names, cells, fillvalue=""))
+        merged = {upper == lower for upper, lower in pairs if lower} == {True, False}
+        if number == at + 1 and merged and "" in names and looks_like_names(filled(row), head):
+            return distinct([lower or upper for upper, lower in pairs]), number + 1
+    return distinct(names), at + 1
 
 
 def check_width(columns: int) -> None:
@@ -83,10 +107,18 @@ def check_width(columns: int) -> None:
 def stands_out(rows: Sequence[Row], options: Options) -> bool:
     """Whether anything tells the first row from a short review, such as "Great product"."""
     given = {name.strip().casefold() for name in (options.rating, options.title) if name}
+    if (
+        sum(
+            is_part(c) and (" " not in c or "?" in c or rank(c, "text") > 0)
+            for c in filled(rows[0])
+        )
+        > 1
+    ):
+        return True
     for first, *rest in zip_longest(*rows):
         name, below = (string(first) or "").casefold(), filled(rest)
         figures = sum(bool(re.fullmatch(r"[\d\W]+", cell)) for cell in below)
-        is_value = name in NOTHING or not name or ratings.parse(name, {})[0] >= 0
+        is_value = name in NOTHING or not name or ratings.parse(name, {}, worded=False)[0] >= 0
         if name in given or is_heading(name) or (2 * figures > len(below) and not is_value):
             return len(rows[0]) > 1
     return False

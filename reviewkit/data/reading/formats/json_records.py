@@ -12,8 +12,8 @@ import pandas as pd
 from reviewkit.data.errors import DataError
 from reviewkit.data.reading import limits
 from reviewkit.data.reading.cells import verbatim
-from reviewkit.data.reading.formats.grid import Batch, distinct, in_batches
-from reviewkit.data.reading.names import PARENT, rank
+from reviewkit.data.reading.formats.grid import MALFORMED, Batch, are_few, distinct, in_batches
+from reviewkit.data.reading.names import PARENT, is_part, rank
 
 START = re.compile(r"""\{\s*(["'}]|u'|$)|\[\s*([\[\]{"]|$)""")
 GAP, LITERAL = re.compile(r"[\s,\ufeff]*"), re.compile(r"\{\s*u?'")
@@ -32,6 +32,10 @@ class Spelled(float):
         return self.text
 
 
+class MalformedError(DataError):
+    """A fault that may be in one line only."""
+
+
 def number(text: str) -> float:
     return value if str(value := float(text)) == text else Spelled(text)
 
@@ -39,14 +43,22 @@ def number(text: str) -> float:
 DECODER = json.JSONDecoder(strict=False, parse_float=number)
 
 
-def read_json(text: Callable[[], IO[str]]) -> Iterator[Batch]:
+def read_json(text: Callable[[], IO[str]], rated: bool) -> Iterator[Batch]:
+    """A few malformed lines among `rated` reviews are dropped. Others are all to be scored."""
     with text() as stream:
-        for lines, rows in in_batches(records(Values(stream))):
+        values, count, told = Values(stream, skips=rated), 0, 0
+        for lines, rows in in_batches(records(values)):
             if len(set().union(*rows)) > limits.COLUMNS:
                 raise DataError(
                     f"its records have more than {limits.COLUMNS:,} fields, which is the limit."
                 )
-            yield Batch(pd.DataFrame(rows, lines, dtype=object))
+            dropped = {MALFORMED: values.skipped - told}
+            count, told = count + len(rows), values.skipped
+            yield Batch(pd.DataFrame(rows, lines, dtype=object), dropped=dropped)
+        if not are_few(values.skipped, count + values.skipped):
+            raise DataError(values.fault)
+        if values.skipped > told:
+            yield Batch(pd.DataFrame(), dropped={MALFORMED: values.skipped - told})
 
 
 def records(values: "Values") -> Iterator[tuple[int, int, dict[str, Any]]]:
@@ -62,7 +74,22 @@ def records(values: "Values") -> Iterator[tuple[int, int, dict[str, Any]]]:
         ]
         for review in found:
             shared = sum(len(v) for k, v in review.items() if is_inherited(k, v))
-            yield line, size // len(found) + shared, flattened(review)
+            yield line, size // len(found) + shared, with_lists_opened(flattened(review))
+
+
+def with_lists_opened(record: dict[str, Any]) -> dict[str, Any]:
+    """Where the text is in a list of objects, such as answers, their fields join the record's."""
+    lists = [key for key, value in record.items() if is_records(value)]
+    if not lists or any(type(v) is str and rank(k, "text") > 2 for k, v in record.items()):
+        return record
+    for key in lists:
+        fields: dict[str, list[Any]] = {}
+        for item in record[key]:
+            for name, value in flattened(item, f"{key}.").items():
+                fields.setdefault(name, []).append(value)
+        if any(rank(name, "text") or is_part(name) for name in fields):
+            record = record | {k: v if len(v) > 1 else v[0] for k, v in fields.items()} | record
+    return record
 
 
 def unwrapped(document: dict[str, Any]) -> list[dict[str, Any]]:
@@ -168,8 +195,9 @@ def too_deep(value: Any, depth: int = 1) -> bool:
 class Values:
     """The values of a stream, or of its outer arrays, read without holding more than one."""
 
-    def __init__(self, stream: IO[str]) -> None:
+    def __init__(self, stream: IO[str], skips: bool) -> None:
         self.stream, self.text, self.at, self.line = stream, "", 0, 1
+        self.skips, self.skipped, self.fault = skips, 0, ""
 
     def __iter__(self) -> Iterator[tuple[int, int, Any, bool]]:
         """Each value's line and size, the value, and whether it is the whole file."""
@@ -179,7 +207,17 @@ class Values:
                 in_array, first = not in_array, False
                 self.move(self.at + 1)
                 continue
-            line, (value, end) = self.line, self.value()
+            try:
+                line, (value, end) = self.line, self.value()
+            except MalformedError as error:
+                if self.text.find("\n", self.at, -1) < 0:
+                    self.read_more()
+                end = self.text.find("\n", self.at) + 1
+                if in_array or not (self.skips and end and self.text[end : end + 1] == "{"):
+                    raise
+                self.skipped, self.fault, first = self.skipped + 1, self.fault or str(error), False
+                self.move(end)
+                continue
             size = end - self.at
             self.move(end)
             yield line, size, value, first and not self.next_mark()
@@ -209,7 +247,7 @@ class Values:
             except json.JSONDecodeError as error:
                 line = self.line + self.text.count("\n", self.at, error.pos)
                 if not error.msg.startswith("Unterminated") and error.pos < len(self.text) - 8:
-                    raise DataError(
+                    raise MalformedError(
                         f"line {line:,} is not valid JSON ({error.msg}). Mend or remove it."
                     ) from None
             except ValueError:
@@ -221,10 +259,12 @@ class Values:
                 )
             if not self.read_more():
                 raise DataError(f"its JSON is cut off or broken at line {line:,}. Export it again.")
-            if self.text.count("{") + self.text.count("[") > limits.JSON_VALUE_BRACKETS:
+            brackets, commas = self.text.count("{") + self.text.count("["), self.text.count(",")
+            if brackets > limits.JSON_VALUE_BRACKETS or commas > limits.JSON_VALUE_COMMAS:
                 raise DataError(
                     f"the JSON value at line {self.line:,} has more than the limit of "
-                    f"{limits.JSON_VALUE_BRACKETS:,} lists and objects. Save one review a line."
+                    f"{limits.JSON_VALUE_BRACKETS:,} lists and objects, or"
+                    f" {limits.JSON_VALUE_COMMAS:,} commas. Save one review a line."
                 )
 
     def literal(self) -> tuple[Any, int]:
@@ -242,7 +282,7 @@ class Values:
             with warnings.catch_warnings(action="ignore"):  # About escapes such as "\/".
                 return ast.literal_eval(self.text[self.at : end].rstrip(", ")), end
         except (ValueError, TypeError, SyntaxError, MemoryError, RecursionError):
-            raise DataError(
+            raise MalformedError(
                 f"line {self.line:,} is neither JSON nor a plain Python literal. It may be cut off,"
                 " or nested too deep. Mend or remove it."
             ) from None

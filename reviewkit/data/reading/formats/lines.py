@@ -19,7 +19,7 @@ def heading(text: Text, options: Options) -> str | None:
     with text() as stream:
         first = stream.readline(10_000).strip('\ufeff \r\n"')
     if options.text:
-        return first if first.casefold() == options.text.casefold() else None
+        return first if options.names_a_text(first) else None
     return first if re.fullmatch(r"[\w -]{1,40}", first) and rank(first, "text") > 2 else None
 
 

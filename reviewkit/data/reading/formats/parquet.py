@@ -1,6 +1,8 @@
 """Parquet, a few rows at a time."""
 
+import re
 from collections.abc import Iterator
+from urllib.parse import unquote
 
 import pandas as pd
 import pyarrow as pa
@@ -14,13 +16,16 @@ ROWS = 100  # A small file can repeat one huge text in every row, so few are unp
 
 
 def read_parquet(file: File) -> Iterator[Batch]:
-    done = 0
+    """A partitioned table keeps some columns in the names of its folders, as in rating=5/."""
+    done, folders = 0, re.findall(r"([^/\\=]+)=([^/\\]*)[/\\]", file.name)
+    shared = {unquote(k): None if v.startswith("__HIVE_") else unquote(v) for k, v in folders}
     try:
         with file.seekable() as stream:
             for table in tables(pq.ParquetFile(stream, buffer_size=1 << 20, pre_buffer=False)):
                 check_width(table.num_columns)
                 names = distinct(table.column_names)
                 rows = pd.DataFrame(dict(zip(names, map(values, table.columns), strict=True)))
+                rows = rows.assign(**{k: v for k, v in shared.items() if k not in names})
                 yield Batch(rows.set_axis(range(done + 1, done + len(rows) + 1)), "row")
                 done += len(rows)
     except (pa.ArrowException, OSError):
