@@ -119,7 +119,7 @@ def text_columns(values: Values, rows: pd.DataFrame) -> list[str]:
     worded = {name: column for name, column in values.items() if is_words(column)}
     prose = [name for name, column in worded.items() if is_prose(column)]
     names = best([name for name in worded if rank(name, "text") > 2 * (name not in prose)], "text")
-    # A part may be as short as "Pay", or blank so far. A flag has one of a few short values.
+    # A part may be as short as "Pay", or blank so far. A flag has one of a few values.
     sides = [
         name
         for name, column in values.items()
@@ -244,7 +244,7 @@ def names_the_item(titles: pd.Series, product: pd.Series | None, values: Values)
 
 
 def is_flag(column: pd.Series) -> bool:
-    return column.nunique() <= 3 and (length(column) < 6 or column.duplicated().mean() > 0.5)
+    return column.nunique() <= 3 and column.duplicated().mean() > 0.5
 
 
 def is_words(column: pd.Series) -> bool:

@@ -104,6 +104,11 @@ def test_the_parts_of_a_review_are_joined_with_or_without_ratings(saved, names):
     assert (batch.texts().tolist(), list(batch.rows)) == (BOTH, list(names))
 
 
+def test_a_part_of_one_word_is_joined(saved):
+    path = saved({"pros": [GOOD[0], ""], "cons": ["Pay", "Hours"], "rating": [4, 2]})
+    assert load_reviews(path)["text"].tolist() == [f"{GOOD[0]}\nPay", "Hours"]
+
+
 def test_unknown_parts_are_refused_with_the_option_that_joins_them(saved):
     path = saved({"hyvää": GOOD, "huonoa": BAD, "rating": STARS})
     with pytest.raises(DataError, match="--text 'hyvää,huonoa'"):
