@@ -6,7 +6,7 @@ export SOURCE := $(or $(value DATA),clothing)
 export CORPORA_FOLDER := $(value CORPORA)
 # Options count only on the command line: a shell may have its own TITLE.
 OPTIONS := TEXT RATING TITLE PRODUCT DATE HELPFUL_VOTES TOTAL_VOTES SCALE LABELS DATE_ORDER SHEET \
-	ENCODING SAMPLE QUICK ENCODER MINUTES MODEL
+	ENCODING SEPARATOR ROUND_TO SAMPLE QUICK FAST ENCODER MINUTES MODEL
 GIVEN := $(foreach name,$(OPTIONS),$(if $(findstring command,$(origin $(name))),$(name)))
 $(foreach name,$(GIVEN),$(eval export REVIEWKIT_$(name) := $$(value $(name))))
 unexport DATA CORPORA $(GIVEN)
@@ -23,11 +23,11 @@ endif
 
 NOTEBOOKS := $(foreach source,$(notdir $(wildcard notebooks/source/0*.py)),$(firstword $(subst _, ,$(source))))
 
-.PHONY: report $(NOTEBOOKS) inspect demo setup test test-browser test-transformer lint benchmark appendix publish publish-appendix lock clean help
+.PHONY: report $(NOTEBOOKS) inspect demo setup test test-browser test-encoder test-transformer lint benchmark appendix publish publish-appendix lock clean help
 
-report: $(INSTALLED) ## run the stale notebooks and write the report; DATA=<file, folder, URL or data set name>, ENCODER=<hub name or folder>
+report: $(INSTALLED) ## run the stale notebooks and write the report; DATA=<file, folder, URL or data set name>, QUICK=1, FAST=1, ENCODER=<hub name or folder>
 	@$(PY) -m reviewkit report -- "$$SOURCE"
-	@if [ "$$SOURCE$$REVIEWKIT_QUICK$$REVIEWKIT_ENCODER" = clothing ]; then $(PY) -m scripts.publish figures; fi
+	@if [ "$$SOURCE$$REVIEWKIT_QUICK$$REVIEWKIT_FAST$$REVIEWKIT_ENCODER" = clothing ]; then $(PY) -m scripts.publish figures; fi
 
 $(NOTEBOOKS): $(INSTALLED)
 	@$(PY) -m reviewkit report --only $@ -- "$$SOURCE"
@@ -46,6 +46,9 @@ test: $(INSTALLED) ## run the tests, and every notebook on small samples
 test-browser: $(INSTALLED) ## drive the demo in headless Chromium, which must be on the PATH
 	@$(PY) -m pip install --quiet --disable-pip-version-check -r benchmarks/requirements.lock
 	$(PY) -m pytest -m browser
+
+test-encoder: $(INSTALLED) ## test the default model with the real encoders, which it downloads
+	$(PY) -m pytest -m hub
 
 test-transformer: $(INSTALLED) ## test all that needs the extra `transformer`, on small samples
 	$(PY) -m pytest -m transformer
@@ -69,7 +72,7 @@ publish-appendix: appendix ## copy those over the tracked ones; needs the extra 
 publish: $(INSTALLED) ## copy the default run's notebooks and figures, and the benchmark's tables, over the tracked ones
 	@$(PY) -m scripts.publish benchmarks
 	@if [ -n "$$CORPORA_FOLDER" ]; then $(PY) -m scripts.publish corpora "$$CORPORA_FOLDER"; fi
-	@REVIEWKIT_ENCODER= REVIEWKIT_MINUTES= $(PY) -m reviewkit report
+	@REVIEWKIT_FAST= REVIEWKIT_ENCODER= REVIEWKIT_MINUTES= $(PY) -m reviewkit report
 	@$(PY) -m scripts.publish figures notebooks demo
 
 lock: ## pin pyproject.toml's dependencies in the lock files (needs uv)

@@ -8,10 +8,12 @@ dependencies:
   - emoji>=2.14
   - filelock>=3.16
   - ftfy>=6.2
+  - huggingface_hub>=1.0
   - hypothesis>=6.100
   - import-linter>=2.18
   - ipykernel>=6.29
   - ipywidgets>=8.1
+  - joblib>=1.4
   - jupyterlab>=4.3
   - jupytext>=1.17
   - lazy-loader>=0.4
@@ -30,10 +32,12 @@ dependencies:
   - pytest-xdist>=3.6
   - regex>=2024.11
   - ruff>=0.8
+  - safetensors>=0.4.3
   - scikit-learn>=1.8
   - scipy>=1.14
   - seaborn>=0.13
   - threadpoolctl>=3.5
+  - tokenizers>=0.22,<0.24
   - typer>=0.18
   - wordcloud>=1.9
   - pip:
@@ -41,7 +45,9 @@ dependencies:
       - breame>=0.1.2
       - chardet>=7.4
       - clevercsv>=0.8
+      - ctranslate2>=4.6
       - latex2mathml>=3.77
+      - py3langid>=0.3
       - python-calamine>=0.12
       - simplemma>=1.1.1
       - vadersentiment>=3.3.2

@@ -12,6 +12,7 @@ from typing import Any
 import pandas as pd
 
 from benchmarks.corpora import describe, sources
+from benchmarks.general import general
 from benchmarks.helpfulness import helpfulness
 from benchmarks.parts import parts
 from benchmarks.ratings import classics, ratings
@@ -31,6 +32,8 @@ def main(folder: str = "", *only: str) -> None:
     largest = files[corpora["reviews"].argmax()]
     tables: dict[str, Callable[[], pd.DataFrame | dict[str, pd.DataFrame]]] = {
         "ratings": partial(ratings, files),
+        "few": partial(ratings, files, few=True),
+        "general": partial(general, files),
         "race": partial(race, largest),
         "scaling": partial(scaling, largest),
         "scoring": partial(scoring, largest),
@@ -64,9 +67,12 @@ def main(folder: str = "", *only: str) -> None:
 
 
 def with_encoders(files: list[str]) -> dict[str, Any]:
-    from benchmarks.encoders import encoder_helpfulness, encoders
+    from benchmarks.encoders import encoder_helpfulness, encoders, frozen_against_nlptown
 
-    tables = {"encoders": partial(encoders, files)}
+    tables = {
+        "encoders": partial(encoders, files),
+        "encoder_race": partial(frozen_against_nlptown, files),
+    }
     for file in files:
         if Path(file).stem == "amazon-books":
             tables["encoder_helpfulness"] = partial(encoder_helpfulness, file)

@@ -14,6 +14,7 @@ def apart(job: Callable[..., Any], calls: Sequence[tuple[Any, ...]], at_once: in
     """The result of each call. Leave `at_once` at 1 for whatever is timed."""
     for library in ("OMP", "OPENBLAS", "MKL"):
         os.environ[f"{library}_NUM_THREADS"] = "1"
+    os.environ |= {"LOKY_MAX_CPU_COUNT": "1", "TOKENIZERS_PARALLELISM": "false"}  # The encoder.
     context = multiprocessing.get_context("spawn")
     with ProcessPoolExecutor(at_once, context, max_tasks_per_child=1) as pool:
         return [future.result() for future in [pool.submit(job, *call) for call in calls]]

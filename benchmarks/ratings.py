@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise, product
 from typing import Any
 
@@ -14,11 +14,15 @@ from sklearn.pipeline import make_pipeline
 from benchmarks.corpora import corpus_named
 from benchmarks.isolation import apart, peak_megabytes
 from benchmarks.systems import CLASSICS, SYSTEMS
+from reviewkit.data.corpus import Corpus
 from reviewkit.evaluation import metrics
 from reviewkit.evaluation.intervals import Estimate, Scorer
 from reviewkit.evaluation.predictions import Predictions, fit, predict
-from reviewkit.study.study import RECOMMENDED
+from reviewkit.predictor.model import JOINED, STACKED
+from reviewkit.study.benchmarks.ratings import PEERS
+from reviewkit.study.study import sample
 
+FEW = 1000
 EVERY_SYSTEM = SYSTEMS | CLASSICS
 # Accuracy in Ankit Rathore's RateMyPhone study, best first.
 PUBLISHED = {
@@ -35,14 +39,18 @@ class Result:
     facts: dict[str, Any]
 
 
-def ratings(sources: list[str]) -> pd.DataFrame:
-    """A row for each corpus and system. `lead` is the stacked model's score minus this one's."""
-    results, rows = run(sources, list(SYSTEMS)), []
+def ratings(sources: list[str], few: bool = False) -> pd.DataFrame:
+    """A row for each corpus and system. `lead` is the default model's score minus this one's.
+
+    With `few`, each learns from the same 1,000 training reviews.
+    """
+    names = [JOINED, STACKED, *PEERS] if few else list(SYSTEMS)
+    results, rows = run(sources, names, few), []
     for source in sources:
         corpus = corpus_named(source)
         test = Scorer.of(corpus, corpus.rows("test"))
-        ours = results[source, RECOMMENDED].predictions
-        for name in SYSTEMS:
+        ours = results[source, JOINED].predictions
+        for name in names:
             result = results[source, name]
             rows.append(
                 {"corpus": corpus.reading.name, "system": name}
@@ -76,41 +84,52 @@ def classics(source: str) -> pd.DataFrame:
     )
 
 
-def run(sources: list[str], names: list[str]) -> dict[tuple[str, str], Result]:
+def run(sources: list[str], names: list[str], few: bool = False) -> dict[tuple[str, str], Result]:
     jobs = list(product(sources, names))
-    chosen = apart(tune, jobs, at_once=2)
-    results = apart(measure, [(*job, settings) for job, settings in zip(jobs, chosen, strict=True)])
-    return dict(zip(jobs, results, strict=True))
+    chosen = apart(tune, [(*job, few) for job in jobs], at_once=2)
+    calls = [(*job, few, settings) for job, settings in zip(jobs, chosen, strict=True)]
+    return dict(zip(jobs, apart(measure, calls), strict=True))
 
 
-def tune(source: str, name: str) -> dict[str, Any]:
-    corpus = corpus_named(source)
+def with_few(corpus: Corpus, few: bool) -> Corpus:
+    if not few:
+        return corpus
+    train = sample(corpus.rows("train"), FEW)
+    return replace(corpus, reviews=pd.concat([train, corpus.rows("validation", "test")]))
+
+
+def tune(source: str, name: str, few: bool) -> dict[str, Any]:
+    corpus = with_few(corpus_named(source), few)
     settings = EVERY_SYSTEM[name].tune(corpus)
     if settings:
         print(f"{corpus.reading.name}: chose {worded(settings)} for {name}", flush=True)
     return settings
 
 
-def measure(source: str, name: str, settings: dict[str, Any]) -> Result:
+def measure(source: str, name: str, few: bool, settings: dict[str, Any]) -> Result:
     """Raw texts go in, so every time includes turning them into features."""
-    corpus, system = corpus_named(source), EVERY_SYSTEM[name]
+    corpus, system = with_few(corpus_named(source), few), EVERY_SYSTEM[name]
     model = clone(system.model).set_params(**settings)
     model = make_pipeline(*system.steps, model) if system.steps else model
-    texts, unseen = corpus.known["text"].tolist(), corpus.rows("test")["text"].tolist()
-    started = time.perf_counter()
-    model = fit(model, texts, corpus.known["rating"], corpus.scale)
-    seconds = time.perf_counter() - started
+    known = corpus.rows("train") if few else corpus.known
+    texts, unseen = known["text"].tolist(), corpus.rows("test")["text"].tolist()
+    started = time.process_time()
+    model = fit(model, texts, known["rating"], corpus.scale)
+    seconds = time.process_time() - started
     score = getattr(model, "predict_proba", None) or model.predict
-    rate = len(unseen) / np.median([seconds_for(score, unseen) for _ in range(5)])
+    if name == JOINED:  # One pass is long enough to time, and its vectors then serve again.
+        model.encoder_.reader.network.memo = {}
+    passes = range(1 if name == JOINED else 5)
+    rate = len(unseen) / np.median([seconds_for(score, unseen) for _ in passes])
     print(f"{corpus.reading.name}: {name} trained in {seconds:.1f} s", flush=True)
     facts = {"fit_seconds": seconds, "reviews_per_second": rate, "peak_megabytes": peak_megabytes()}
     return Result(predict(model, unseen, corpus.scale), facts | {"settings": worded(settings)})
 
 
 def seconds_for(function: Any, *arguments: Any) -> float:
-    started = time.perf_counter()
+    started = time.process_time()
     function(*arguments)
-    return time.perf_counter() - started
+    return time.process_time() - started
 
 
 def range_facts(truth: np.ndarray, predictions: Predictions) -> dict[str, float]:
@@ -120,8 +139,17 @@ def range_facts(truth: np.ndarray, predictions: Predictions) -> dict[str, float]
     return {
         "range_coverage": np.average(each["covered"], weights=each["reviews"]),
         "range_lowest_coverage": each["covered"][each["reviews"] >= 100].min(),
+        "range_least_share": least_share(predictions),
         "range_width": np.average(each["ratings in the range"], weights=each["reviews"]),
     }
+
+
+def least_share(predictions: Predictions) -> float:
+    """The least of a review's probability that any range holds."""
+    assert predictions.ranges is not None and predictions.probabilities is not None
+    low, high = predictions.ranges.T[:, :, None]
+    inside = (low <= predictions.scale) & (predictions.scale <= high)
+    return (predictions.probabilities * inside).sum(axis=1).min()
 
 
 def columns(estimates: Mapping[str, Estimate], prefix: str = "") -> dict[str, float]:

@@ -4,13 +4,13 @@ import tempfile
 import time
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 
 from benchmarks.corpora import corpus_named
 from benchmarks.isolation import apart, peak_megabytes
 from reviewkit.data.reading.options import Options
-from reviewkit.predictor.file import load_model, save_model
+from reviewkit.predictor.file import save_model
+from reviewkit.predictor.general import load_model
 
 TIMES, DASK_TIMES = 31, 6  # Five million reviews, and one million, from amazon-marc.
 
@@ -30,34 +30,23 @@ def scoring(source: str) -> pd.DataFrame:
             file.writelines([f"{header}\n", *[rows] * TIMES])
         for number in range(DASK_TIMES):
             texts.to_parquet(folder / f"{number}.parquet")
-        results = [*apart(streamed, [(folder,)]), *apart(on_dask, [(folder, 1), (folder, 2)])]
+        results = [
+            *apart(streamed, [(folder, TIMES * len(texts))]),
+            *apart(on_dask, [(folder, 1), (folder, 2)]),
+        ]
     return pd.DataFrame([{"corpus": corpus.reading.name, **result} for result in results])
 
 
-def streamed(folder: Path) -> dict[str, object]:
+def streamed(folder: Path, reviews: int) -> dict[str, object]:
     from reviewkit.tools.commands.predict import predict
 
-    started, marks = time.perf_counter(), []
+    started = time.perf_counter()
     model, path = load_model(folder / "model"), folder / "reviews.csv"
-    predict(
-        model,
-        path,
-        path.name,
-        folder / "out.csv",
-        Options(),
-        lambda rows: marks.append((rows, time.perf_counter())),
-    )
-    rows, seconds = np.array(marks).T
-    rates = [
-        np.ptp(rows[half]) / max(np.ptp(seconds[half]), 1e-9)
-        for half in np.array_split(np.arange(len(rows)), 2)
-        if len(half)
-    ]
+    predict(model, path, path.name, Options(), folder / "out.csv")
     return {
-        "way": "reviewkit predict, CSV to CSV",
-        "reviews": int(rows[-1]),
-        "reviews_per_second": rows[-1] / (time.perf_counter() - started),
-        "second_half_over_first": rates[-1] / max(rates[0], 1e-9),
+        "way": "reviewkit predict --fast, CSV to CSV",
+        "reviews": reviews,
+        "reviews_per_second": reviews / (time.perf_counter() - started),
         "peak_megabytes": peak_megabytes(),
     }
 

@@ -7,8 +7,8 @@ from benchmarks.corpora import corpus_named
 from benchmarks.fasttext_peer import FastText
 from benchmarks.isolation import apart, peak_megabytes
 from benchmarks.ratings import seconds_for
+from reviewkit.predictor.model import STACKED
 from reviewkit.predictor.stack.estimator import RatingModel
-from reviewkit.study.study import RECOMMENDED
 
 
 def race(source: str) -> pd.DataFrame:
@@ -21,7 +21,7 @@ def take_turns(source: str) -> pd.DataFrame:
     texts, unseen = corpus.known["text"].tolist(), corpus.rows("test")["text"].tolist()
     steps = np.searchsorted(corpus.scale, corpus.known["rating"])
     everything = corpus.reviews["text"].tolist()
-    models = {RECOMMENDED: RatingModel(), "fastText": FastText()}
+    models = {STACKED: RatingModel(), "fastText": FastText()}
 
     def medians(method: str, turns: int, *arguments: object) -> np.ndarray:
         methods = [getattr(model, method) for model in models.values()]

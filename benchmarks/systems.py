@@ -17,8 +17,10 @@ from reviewkit.models.feed_forward import FeedForward
 from reviewkit.models.naive_bayes import NaiveBayes
 from reviewkit.models.rmlr import RMLR
 from reviewkit.models.variance_tree import VarianceTree
+from reviewkit.predictor.encoder.estimator import EncoderModel
+from reviewkit.predictor.model import JOINED, STACKED
 from reviewkit.predictor.stack.estimator import RatingModel
-from reviewkit.study.study import BASELINE, RECOMMENDED, word_and_bigram_tfidf
+from reviewkit.study.study import BASELINE, word_and_bigram_tfidf
 from reviewkit.text.bag_of_words import BagOfWords
 from reviewkit.text.cleaning import FULL, Cleaner
 from reviewkit.text.ngrams import NGrams
@@ -51,7 +53,8 @@ COUNTS = Cleaner(), NGrams(2), BagOfWords(size=None, min_count=2)
 QUESTIONS = Cleaner(FULL), TreeFeatures(300)
 
 SYSTEMS = {
-    RECOMMENDED: System((), RatingModel()),
+    JOINED: System((), EncoderModel(minutes=0)),
+    STACKED: System((), RatingModel()),
     "fastText": System(
         (),
         FastText(),

@@ -7,6 +7,7 @@ that it knows by checksum, so that nobody publishes their own reviews by acciden
 import re
 import shutil
 import sys
+from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
 
@@ -16,6 +17,7 @@ import pandas as pd
 from benchmarks.corpora import PUBLIC
 from reviewkit.data.downloads import sha256
 from reviewkit.predictor.encoder import extra
+from reviewkit.predictor.model import JOINED
 from reviewkit.study.display import cell
 from reviewkit.study.run import Run
 from reviewkit.tools.report.execution import execute
@@ -31,6 +33,8 @@ def publish_default(folder: str) -> None:
     run = ROOT / "build" / "clothing"
     if not (run / "report.html").exists():
         sys.exit("The default run is not finished. Run make first.")
+    if JOINED not in (run / "results.csv").read_text("utf-8"):
+        return print(f"This run had no encoder, so the tracked {folder} stay as they are.")
     mirror(run / folder, ROOT / folder, PATTERNS[folder])
     if folder == "notebooks":
         mirror(run, ROOT / "data", "results.csv")
@@ -52,7 +56,7 @@ def publish_corpora(folder: str) -> None:
     path = Path(folder, "metacritic.parquet")
     if not path.is_file() or sha256(path) != PUBLIC["metacritic"][0]:
         sys.exit(f"{path} is missing, or is not the corpus that data/README.md describes.")
-    run = Run.of(str(path))
+    run = replace(Run.of(str(path)), fast=True)
     build(run, only="05")
     mirror(run.figures, ROOT / "figures" / "metacritic", "05_product_*.png")
 

@@ -24,7 +24,8 @@ from scripts.check_quality import shortfalls
 
 ROOT = Path(__file__).parents[1]
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
-WANTED = [Requirement(r) for r in PROJECT["dependencies"] + PROJECT["optional-dependencies"]["dev"]]
+LISTED = PROJECT["dependencies"] + PROJECT["optional-dependencies"]["dev"]
+WANTED = list(map(Requirement, LISTED))
 
 
 def cells(node):
@@ -110,8 +111,8 @@ def test_the_lock_file_satisfies_pyproject():
 
 def test_the_conda_environment_lists_what_pyproject_does():
     _python, *conda, pip = yaml.safe_load((ROOT / "environment.yml").read_text())["dependencies"]
-    listed = {line.replace("-base", "") for line in conda + pip["pip"]} - {"-e ."}
-    assert listed == {str(wanted).lower() for wanted in WANTED}
+    listed = {line.replace("-base", "").replace("_", "-") for line in conda + pip["pip"]} - {"-e ."}
+    assert listed == {wanted.lower() for wanted in LISTED}
 
 
 @pytest.mark.parametrize("data", ['it\'s a "$(shell touch x)" `file`;.parquet', "-x", "a#b=c"])

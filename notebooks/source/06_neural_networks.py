@@ -14,16 +14,15 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.manifold import TSNE
 from sklearn.preprocessing import StandardScaler
 
-from reviewkit import plots
+from reviewkit import plots, predictor
 from reviewkit.evaluation import METRICS, Features, predict, sweep
 from reviewkit.models.feed_forward import FeedForward, forward, gradient, loss
 from reviewkit.models.softmax import one_hot
 from reviewkit.study import (
     BASELINE,
-    ENCODER,
     Study,
     benchmarks,
-    record_encoder,
+    record_fine_tuned,
     say,
     show,
     show_source,
@@ -349,7 +348,7 @@ for name in ["Averaged word vectors", "Neural network"]:
 # The mean of its token vectors goes through one linear layer, which gives probabilities
 # $p_\text{enc}$. Its tokens are its own, and a rare word is several. Of a long review it reads the
 # first 64 and the last 64. Word counts still know things that it misses, so we join it with our
-# recommended way of counting words, the *stacked model* of [notebook 07](07_stacked_model.ipynb):
+# best way of counting words, the *stacked model* of [notebook 07](07_stacked_model.ipynb):
 #
 # $$p(k) \propto p_\text{enc}(k)^{a} \; p_\text{stack}(k)^{b} \; e^{c_k}$$
 #
@@ -360,14 +359,14 @@ for name in ["Averaged word vectors", "Neural network"]:
 
 # %%
 if study.run.encoder:
-    encoder = record_encoder(study)
-    recorded[ENCODER] = encoder.predictions
+    encoder = record_fine_tuned(study)
+    recorded[predictor.FINE_TUNED] = encoder.predictions
     show(validation.table(recorded))
-    a, b = encoder.model.encoder_.top[:2]
+    a, b = encoder.model.trusts_
     say(f"It made {encoder.model.passes_:.1f} passes. The trusts are a = {a:.2f} and b = {b:.2f}.")
-    say(validation.compare(recorded, ENCODER, "Neural network"))
+    say(validation.compare(recorded, predictor.FINE_TUNED, "Neural network"))
 else:
-    say("No encoder was asked for in this run, so it is not on the leaderboard.")
+    say("No fine-tuning was asked for in this run, so it is not on the leaderboard.")
 
 # %% [markdown]
 # The results below are *recorded* from `make benchmark`, and do not change with your data. They are
@@ -406,5 +405,5 @@ say(*(f"“{name}” against the stacked model, in RMSE: {v}." for name, v in ve
 # differences between settings are not findings. The small network had more settings tried on these
 # validation reviews than the linear model did, which flatters it; the test rows will tell. We do
 # not know all that the encoders read before they came to us, and it may include some of these
-# public reviews. [Notebook 07](07_stacked_model.ipynb) looks for accuracy that costs seconds: it
-# uses the order of the stars.
+# public reviews. [Notebook 07](07_stacked_model.ipynb) looks for accuracy that costs less: it
+# counts words as well as it can, and then borrows an encoder without training it.

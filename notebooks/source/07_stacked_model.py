@@ -1,11 +1,11 @@
 # %% [markdown]
-# # How good can a fast model be?
+# # How far does counting go, and what does reading add?
 #
 # To a classifier, one star and two stars are as unrelated as cats and dogs. This notebook builds
-# the model that we recommend, `reviewkit.RatingModel`, which asks ordered questions, needs no
-# tuning, and trains in seconds. We try it, and take it apart to see what the order, and each other
-# part, really adds. Then we ask it an analyst's questions. Every score here is on the validation
-# reviews.
+# the *stacked model*, `reviewkit.RatingModel`, which asks ordered questions, needs no tuning, and
+# trains in seconds. We take it apart to see what each part adds. Then we find the sentences that no
+# counting can get right, and join it with a frozen encoder. That pair is what `reviewkit train`
+# gives. Last we ask an analyst's questions. Every score here is on the validation reviews.
 
 # %%
 from itertools import pairwise
@@ -13,11 +13,13 @@ from itertools import pairwise
 import numpy as np
 import pandas as pd
 
-from reviewkit import RatingModel, plots
+from reviewkit import EncoderModel, RatingModel, plots
 from reviewkit.evaluation import METRICS, Metric, Predictions, fit, listed, metrics, predict, sweep
 from reviewkit.findings.contradictions import contradicted
 from reviewkit.predictor import (
+    JOINED,
     MEMBERS,
+    STACKED,
     Lesson,
     bayes,
     between,
@@ -31,10 +33,10 @@ from reviewkit.predictor import (
 )
 from reviewkit.study import (
     BASELINE,
-    RECOMMENDED,
     Study,
     benchmarks,
     excerpts,
+    record_joined,
     sample,
     say,
     show,
@@ -75,10 +77,10 @@ study.figure("pushes", plots.pushes(model.explain(review), "Which words pushed t
 # [notebook 02](02_bag_of_words.ipynb). Brackets hold 95% intervals.
 
 # %%
-stacked = study.record(RECOMMENDED, sweep(RatingModel(), study.features()))
+stacked = study.record(STACKED, sweep(RatingModel(), study.features()))
 rivals = {BASELINE: study.baseline.predictions, "Linear model": study.linear().predictions}
-show(validation.table(rivals | {RECOMMENDED: stacked}))
-say(validation.compare(rivals | {RECOMMENDED: stacked}, RECOMMENDED, "Linear model"))
+show(validation.table(rivals | {STACKED: stacked}))
+say(validation.compare(rivals | {STACKED: stacked}, STACKED, "Linear model"))
 
 # %% [markdown]
 # ## How is it built?
@@ -137,6 +139,7 @@ show_source(thresholds)
 # - **Phrases** are here all runs of two and three tokens that occur at least twice: the n-grams of
 #   [notebook 02](02_bag_of_words.ipynb), without its test of predictability.
 # - **Negation** makes a word a different term from "not" or "never" to the end of its clause.
+#   A denied fault, such as "no complaints" or "did not disappoint", becomes one word of praise.
 # - **The opening** counts the first eight tokens again, as terms of their own.
 # - **Spellings** give a shared weight to words with a run of four letters in common, so that the
 #   typo "dissapointed" learns from "disappoints".
@@ -251,6 +254,87 @@ say(f"The best of them takes {gain:.1%} off the log loss." if gain > 0 else "Non
 show(benchmarks.ratings.parts())
 
 # %% [markdown]
+# ## Why does counting fail?
+#
+# Each pair below has the same words in another order, and the opposite meaning. A model that adds
+# up words can tell the two apart only by the few phrases that it knows.
+
+# %%
+PAIRS = [
+    "I used to hate this coat, but now I love it.",
+    "I used to love this coat, but now I hate it.",
+    "It looks cheap online, but it feels expensive.",
+    "It looks expensive online, but it feels cheap.",
+]
+expected = pd.DataFrame({STACKED: model.predict_expected(PAIRS)}, PAIRS)
+show(expected.rename_axis("expected rating"), ".1f")
+
+# %% [markdown]
+# ## What does a frozen encoder add?
+#
+# The encoder of [notebook 06](06_neural_networks.ipynb) gives each token a vector that depends on
+# the whole sentence. It learned that from far more text than we have, so we can leave it *frozen*:
+# we change none of its weights, and need no PyTorch. A review's vector $v$ is the mean of its
+# tokens' vectors.
+#
+# Only a small *head* learns from our ratings. It asks the same ordered questions, each with a ridge
+# regression. It reads $v$, and also the sizes $|Rv|$ along many random directions $R$, which let a
+# straight-line model bend:
+#
+# $$\text{more than } k \text{ stars?} \approx w_k \cdot [\,v,\ |Rv|\,] + b_k$$
+#
+# A logistic regression then weighs the head against the stack, from their answers for reviews that
+# neither has seen. It may weigh them differently for a short review. Real reviews are seldom one
+# tricky sentence, so for English both layers also learn from about a thousand short *practice
+# sentences*, which a language model wrote and labelled for this project.
+
+# %%
+if joined := record_joined(study):
+    both = {STACKED: stacked, JOINED: joined.predictions}
+    show(validation.table(both))
+    say(validation.compare(both, JOINED, STACKED))
+    expected[JOINED] = joined.predict(PAIRS).expected
+    show(expected.rename_axis("expected rating"), ".1f")
+else:
+    say("This run has no encoder, so this section and the next have nothing to show.")
+
+# %% [markdown]
+# ## How many reviews does it take?
+#
+# The stack must learn every word from our reviews, while the encoder comes knowing the language. So
+# the encoder should matter most when reviews are few. We train both on larger and larger samples.
+
+
+# %%
+def error(learner: object, rows: pd.DataFrame) -> float:
+    fitted = fit(learner, rows["document"], rows["rating"], scale)
+    return metrics.soft_rmse(truth, predict(fitted, study.validation["document"], scale))
+
+
+if joined:
+    curve = [(name, len(study.train), metrics.soft_rmse(truth, both[name])) for name in both]
+    for size in (n for n in (100, 300, 1000, 3000) if n < len(study.train)):
+        if (rows := sample(study.train, size))["rating"].nunique() > 1:
+            curve.append((STACKED, size, error(RatingModel(), rows)))
+            curve.append((JOINED, size, error(EncoderModel(study.frozen, minutes=0), rows)))
+    curve = pd.DataFrame(curve, columns=["model", "training reviews", "soft RMSE"])
+    curve = curve.sort_values("training reviews", kind="stable")
+    title = "How does the error fall as the training reviews grow?"
+    figure = plots.lines(curve, ["training reviews"], "soft RMSE", "model", title, log="x")
+    study.figure("learning_curve", figure)
+
+# %%
+if joined:
+    errors = curve.pivot(index="training reviews", columns="model", values="soft RMSE")
+    cuts = (1 - errors[JOINED] / errors[STACKED]).iloc[[0, -1]].drop_duplicates()
+    say(
+        "The encoder changes the stack's error by",
+        listed(f"{-cut:+.0%} with {size:,} reviews" for size, cut in cuts.items()) + ".",
+    )
+
+# %% [markdown]
+# The rest of this notebook is about the stack alone, which is quick to refit.
+#
 # ## Are the pushes real?
 #
 # An explanation can be plausible and wrong. If ours is right, deleting the words with the strongest
@@ -292,10 +376,10 @@ say(
 # %% [markdown]
 # ## Does the 90% range hold the truth?
 #
-# The range runs from the lowest to the highest rating whose probability passes a cut-off, which
-# `fit` sets on its held-out reviews. One cut-off could reach 90% by giving up on the rare ratings,
-# so a rating with at least eight of those reviews has its cut-off lowered until 87% of them are
-# covered.
+# We take the ratings in order of probability, the likeliest first, until they hold 85% of it and
+# leave no gap between them. If that covers under 90% of its held-out reviews, `fit` raises the 85%.
+# Ratings come in whole steps, so a range usually holds more than it must. A rare rating is seldom
+# the likely one, and is covered less often.
 
 # %%
 covered = metrics.coverage(truth, stacked)
@@ -468,6 +552,6 @@ else:
 # default data among them, so the scores to quote are the test scores in
 # [the report](09_evaluation_report.ipynb). The probabilities and the ranges are right on average
 # for reviews like the training ones, and not for another shop's. A push says what moved the model,
-# not what moved the writer. And the model still adds up terms: in the end it is one table, with a
-# weight for each term and rating. That makes it fast, and deaf to sarcasm.
+# not what moved the writer. The stack is in the end one table, with a weight for each term and
+# rating, which makes it fast. The encoder is hundreds of times slower, and sarcasm fools them both.
 # [Notebook 08](08_helpfulness.ipynb) turns to helpfulness.

@@ -9,11 +9,11 @@ import pandas as pd
 from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 
-from reviewkit import plots
-from reviewkit.data.table import documents
+from reviewkit import plots, predictor
+from reviewkit.data import documents, statement
 from reviewkit.evaluation import (
-    HARD_SENTENCES,
     METRICS,
+    SINCERE,
     STACK,
     Contest,
     Predictions,
@@ -23,6 +23,7 @@ from reviewkit.evaluation import (
     listed,
     metrics,
     predict,
+    right_by_kind,
     rmse,
     standing,
 )
@@ -30,7 +31,6 @@ from reviewkit.findings import ranking
 from reviewkit.study import (
     BASELINE,
     NOT_ENGLISH,
-    RECOMMENDED,
     Study,
     benchmarks,
     by_log_loss,
@@ -38,6 +38,7 @@ from reviewkit.study import (
     helpfulness_records,
     leaderboard,
     rating_records,
+    recommended_among,
     record_recommended,
     results_csv,
     say,
@@ -55,7 +56,7 @@ results = study.folder if study.run.quick else study.run.records
 # %%
 records = rating_records(results)
 ranked = by_log_loss(records, study.validation["rating"].to_numpy())
-winner = ranked.index[0]  # Chosen on validation, before any test row is scored.
+winner = recommended_among(records) or ranked.index[0]  # No test row has a say.
 
 test = study.scorer(study.test)
 models = {name: record.test for name, record in records.items()}
@@ -70,9 +71,8 @@ useful = any(difference.verdict == "better" for difference in beats_baseline.val
 if rivals:
     say(
         f"The data is “{study.corpus.reading.name}”. We tried {len(models)} ways to predict a rating,",
-        "and this one gave the best probabilities on the validation reviews."
-        if useful
-        else f"and chose “{winner}”.",
+        f"and “{ranked.index[0]}” gave the best probabilities on the validation reviews.",
+        f"“{winner}” is what reviewkit train gives.",
         f"On {len(study.test):,} reviews that it had never seen, it gives the exact rating for",
         f"{estimates.loc[winner, 'accuracy']}. Always guessing {models[BASELINE].likeliest[0]:g} is right",
         f"for {board.loc[BASELINE, 'accuracy']:.1%}.",
@@ -128,14 +128,15 @@ else:
 # %%
 if not study.is_english:
     say(NOT_ENGLISH, lead="Language.")
+say(statement(study.corpus.reading), lead="The data.")
 
 # %% [markdown]
 # ## How was this measured?
 #
 # Each model learned from the training reviews, and its settings were chosen on the validation
-# reviews. So was the winner, by *log loss*, which rewards a high probability on the true rating; a
-# model without probabilities cannot win. Then each was refitted on both sets. No choice in these
-# notebooks uses the test reviews.
+# reviews. Then each was refitted on both sets. No choice in these notebooks uses the test reviews.
+# The *winner* below is the model that we recommend, and the tables show whether it earns that.
+# Probabilities are judged by *log loss*, which rewards a high probability on the true rating.
 #
 # - **Accuracy** is the share of reviews whose rating is predicted exactly.
 # - **Soft RMSE** is the root mean squared error of the *expected rating*: the mean of the ratings,
@@ -177,8 +178,9 @@ if rivals:
     show(estimates.loc[board.index].join(changes.add_prefix("difference in ")))
 
 # %% [markdown] tags=["default-data"]
-# The stacked model leads the network by about a point, and by more in soft RMSE. The three best
-# linear models come next, level with each other in accuracy. Single trees do badly.
+# With this many reviews the encoder adds little to the stack's accuracy, but it clearly cuts the
+# size of the errors. The network comes next, then the three best linear models, level with each
+# other in accuracy. Single trees do badly.
 
 # %% [markdown]
 # Other scores, for other needs. *MAE* is the mean distance from the true rating. *Macro-F1* counts
@@ -317,36 +319,35 @@ show(
 )
 
 # %% [markdown]
-# ## Hard sentences
+# ## Does it read a sentence as a person does?
 #
-# We wrote these English sentences to trip up models that count words: two plain ones, then four
-# each of negation, contrast and sarcasm. Half praise (+) and half complain (−). A model is right if
-# its expected rating is on that side of the middle of the scale, so a constant gets half. Wrong
-# answers are in brackets, on orange.
+# Most reviews repeat their verdict several times, so a model can score well without following any
+# one sentence. Here each model gets 160 single sentences in English, about many kinds of product,
+# in the manner of CheckList (Ribeiro et al. 2020). A language model wrote and labelled them for this
+# project, and no model here has learned from them.
+#
+# Each kind has 8 that praise and 8 that complain. A model is right if its expected rating is on
+# that side of the middle of the scale, so a constant gets half.
 
 # %%
-shown = dict.fromkeys([winner, *board.index[:6], BASELINE])
-expected = pd.DataFrame({name: records[name].hard_sentences.expected for name in shown})
-praise = HARD_SENTENCES["praise"]
-correct = np.sign(expected - (low + high) / 2).eq(np.where(praise, 1, -1), axis=0)
-labels = HARD_SENTENCES["text"] + np.where(praise, "  +", "  −")
-title = "What rating do the best models expect for a hard sentence?"
-figure = plots.right_or_wrong(expected.set_axis(labels), correct.set_axis(labels), title)
-study.figure("hard_sentences", figure)
+kinds = pd.DataFrame({name: right_by_kind(record.sentences) for name, record in records.items()}).T
+kinds = kinds.sort_values(SINCERE, ascending=False, kind="stable")
+study.figure(
+    "sentences", plots.shares_right(kinds, "How many single sentences does each model get?")
+)
 
 # %%
-kinds = correct[winner].groupby(HARD_SENTENCES["kind"], sort=False).agg(["sum", "size"])
+sincere = kinds.loc[winner].drop([SINCERE, "sarcasm"])
 say(
-    f"The winner gets {correct[winner].sum()} of {len(correct)}:",
-    listed(f"{n} of {size} for {kind}" for kind, n, size in kinds.itertuples()) + ".",
-    f"The majority class gets {correct[BASELINE].sum()}.",
-    "So few sentences can show a weakness, but cannot rank the models.",
+    f"Sarcasm aside, the winner gets {kinds.loc[winner, SINCERE]:.0%}. Its weakest kind is",
+    f"{sincere.idxmin()}, with {sincere.min():.0%}. Of the sarcastic ones it gets",
+    f"{kinds.loc[winner, 'sarcasm']:.0%}. One sentence is 6 points of a kind, so small gaps mean little.",
 )
 
 # %% [markdown] tags=["default-data"]
-# The best model on real reviews does worse here than a constant. It follows the words further than
-# the others do, and these words point the wrong way. The others stay near the usual rating, which
-# is high, and so get most of the praise right.
+# The models that count words have met only clothing, and lean towards its usual high rating. The
+# encoder knows words that these reviews never use, and has had practice sentences of most of these
+# kinds. Those came from the same language model as the test, so people's own may be harder.
 
 # %% [markdown]
 # ## Would a careless split flatter the score?
@@ -400,7 +401,7 @@ say(
 # %% [markdown]
 # ## How does it do on other data, against fastText?
 #
-# This section is *recorded* from `make benchmark`, and does not change with your data. The stacked
+# This section is *recorded* from `make benchmark`, and does not change with your data. The default
 # model ran on six public corpora, without titles. It had one set of defaults, chosen on their
 # validation reviews. Its peers are fastText, and scikit-learn's logistic regression on TF-IDF. Both
 # were tuned on each corpus.
@@ -415,13 +416,13 @@ show(benchmarks.ratings.corpora())
 show(benchmarks.ratings.scores())
 
 # %%
-title = "Recorded: how far is the stacked model ahead of the better peer?"
+title = "Recorded: how far is the default model ahead of the better peer?"
 study.figure("peers", plots.intervals(benchmarks.ratings.leads(), title))
 margins, race = benchmarks.ratings.margins(), benchmarks.ratings.table("race").set_index("system")
-ratios = race.loc[RECOMMENDED] / race.loc["fastText"]
+ratios = race.loc[predictor.STACKED] / race.loc["fastText"]
 say(
     f"On average it gains {margins['points'].mean():.1f} points of accuracy, and its soft RMSE is",
-    f"{margins['share'].mean():.1%} lower. In a race on the largest corpus, taking turns, it takes {ratios['fit_seconds']:.1f} times",
+    f"{margins['share'].mean():.1%} lower. In a race on the largest corpus, the stack alone takes {ratios['fit_seconds']:.1f} times",
     f"as long as fastText to train, and scores {ratios['test_reviews_per_second']:.1f} times as fast.",
 )
 
@@ -444,7 +445,7 @@ show(benchmarks.ratings.costs())
 # ## What does the best accuracy cost?
 #
 # This section is *recorded* too. The fine-tuned encoder of [notebook 06](06_neural_networks.ipynb)
-# reads words in order, and nlptown is a ready-made encoder that needs no training. With the extra
+# also learns from the reviews, and nlptown is a ready-made encoder that needs no training. With the extra
 # `transformer`, `make ENCODER=intfloat/e5-small-v2` puts ours on the leaderboard above. Up is more
 # accurate, and right is faster.
 
@@ -533,8 +534,7 @@ show(benchmarks.helpfulness.criticism())
 #   not measured where the ceiling is.
 # - **Some writers state their rating** in the text, as in "7/10". Models use that, and would score
 #   lower without it.
-# - **Words are counted, not read.** The stacked model sees runs of three words, a review's opening
-#   and the reach of a negation. Only an encoder sees more of the word order. The lexicon and most
-#   cleaning steps are for English.
+# - **Reading has limits.** The encoder sees about the first and last 50 words of a review, and the
+#   other models only count words and phrases. Sarcasm fools them all.
 # - **Votes are biased.** They depend on how many readers saw a review, as well as on how good it
 #   is.

@@ -3,12 +3,12 @@
 #
 # Type a review, and watch the stars and their reasons change. `make demo` opens this notebook in
 # JupyterLab; then choose **Run > Run All Cells**. It uses the model that `make` saved, or trains
-# one. `make demo MODEL=<file>` shows a model of your own, with its encoder if it has one.
+# one. `make demo MODEL=<file>` shows a model of your own.
 
 # %%
 from IPython.display import HTML, display
 
-from reviewkit.study import RECOMMENDED, Study
+from reviewkit.study import Study
 from reviewkit.tools.demo.card import card
 from reviewkit.tools.demo.panel import panel
 from reviewkit.tools.demo.voices import saved_model, voices
@@ -28,17 +28,17 @@ EXAMPLES = {
     "Mixed": "Lovely color, but it does not fit well and the fabric feels cheap.",
     "Praise": "Soft, warm and beautifully made. I love it.",
     "Negation": "It is not soft, not flattering and not worth the price.",
-    "Contrast": "I expected to hate it, but it is wonderful.",
+    "Contrast": "I used to hate this coat, but now I love it.",
 }
-display(HTML(card(EXAMPLES["Mixed"], models[RECOMMENDED](EXAMPLES["Mixed"]))))
+display(HTML(card(EXAMPLES["Mixed"], models[model.name](EXAMPLES["Mixed"]))))
 
 # %% [markdown]
 # ## Try it
 #
-# Switch between the stacked model of notebook 07, Naive Bayes and RMLR. All three add up words and
-# phrases, so see whether "Contrast" fools them. A saved model with an encoder adds a fourth choice,
-# which reads words in order. "Held-out review" draws one of this data's test reviews, and shows its
-# true rating. The panel needs a running kernel.
+# The first model has an encoder, which reads words in order, unless you asked for `FAST=1`. The
+# stacked model, Naive Bayes and RMLR only add up words and phrases, so see whether "Contrast" fools
+# them. "Held-out review" draws a review that the model has not learned from, and shows its true
+# rating. The panel needs a running kernel.
 
 # %% tags=["skip-execution"]
 panel(models, EXAMPLES, model.unseen(study.test))

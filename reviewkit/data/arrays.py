@@ -7,5 +7,5 @@ from numpy.typing import NDArray
 Array = NDArray[Any]
 
 
-def in_parts(rows: Array, size: int) -> list[Array]:
+def in_parts(rows: Any, size: int) -> list[Any]:
     return [rows[start : start + size] for start in range(0, len(rows), size)]

@@ -1,9 +1,9 @@
 # What the notebooks import. Each is loaded on first use.
-from .hard_sentences import HARD_SENTENCES
 from .helpfulness import BASELINES, STACK, WITH_STARS, Contest, by_votes, rmse
 from .intervals import Scorer
 from .metrics import METRICS, Metric, log_loss, mean_of
 from .predictions import Predictions, fit, predict
+from .sentences import SINCERE, right_by_kind
 from .sizes import size_grid
 from .sweeps import Features, Sweep, sweep
 from .text_metrics import ACCURACY, F1, MACRO_F1, WEIGHTED_F1, rouge_l

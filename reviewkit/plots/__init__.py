@@ -1,7 +1,7 @@
 """Functions that take data and return a Figure, all in one theme."""
 
 from reviewkit.plots.brands import brands
-from reviewkit.plots.comparisons import accuracy_against, intervals, right_or_wrong
+from reviewkit.plots.comparisons import accuracy_against, intervals, shares_right
 from reviewkit.plots.curves import lines, sweep
 from reviewkit.plots.distributions import (
     bars,
@@ -33,9 +33,9 @@ __all__ = [
     "pushes",
     "rating_counts",
     "recall",
-    "right_or_wrong",
     "roc",
     "shares",
+    "shares_right",
     "sweep",
     "tenths",
     "tree",

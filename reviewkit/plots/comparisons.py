@@ -1,7 +1,5 @@
 """Models side by side."""
 
-from textwrap import fill
-
 import pandas as pd
 import seaborn
 from matplotlib.figure import Figure
@@ -74,26 +72,23 @@ def accuracy_against(
     return figure
 
 
-def right_or_wrong(values: pd.DataFrame, right: pd.DataFrame, title: str) -> Figure:
-    """A table of numbers, with those that are wrong in brackets on orange."""
-    figure, [axes] = canvas(title, height=2.2 + 0.36 * len(values), width=9.5)
-    labels = values.map("{:.1f}".format)
+def shares_right(shares: pd.DataFrame, title: str) -> Figure:
+    """A table of shares: blue above the half that a guess gets, and orange below it."""
+    figure, [axes] = canvas(title, height=1.7 + 0.3 * len(shares))
     seaborn.heatmap(
-        right.astype(int),
-        annot=labels.where(right, "(" + labels + ")"),
-        fmt="",
+        shares,
+        annot=True,
+        fmt=".0%",
         annot_kws={"size": 8},
-        cmap=["#f6c9a6", "#e3eff7"],
+        cmap=seaborn.blend_palette([ORANGE, "white", BLUE], as_cmap=True),
         vmin=0,
         vmax=1,
         cbar=False,
         linewidths=1,
-        xticklabels=True,
-        yticklabels=[fill(label, 34) for label in values.index],
+        yticklabels=True,
         ax=axes,
     )
-    axes.set_xticklabels(values.columns, rotation=40, ha="right", rotation_mode="anchor")
+    axes.set_xticklabels(shares.columns, rotation=40, ha="right", rotation_mode="anchor")
     axes.tick_params(labelsize=8.5, length=0)
-    axes.set(xlabel="", ylabel="")
     axes.grid(False)
     return figure

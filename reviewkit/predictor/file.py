@@ -5,7 +5,7 @@ import json
 import math
 import zipfile
 import zlib
-from dataclasses import fields
+from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any
 
@@ -15,26 +15,30 @@ from reviewkit.data.arrays import Array
 from reviewkit.data.errors import DataError
 from reviewkit.data.writing import typed_path, whole_or_nothing
 from reviewkit.predictor.encoder import extra
-from reviewkit.predictor.encoder.scoring import Encoder
+from reviewkit.predictor.encoder.frozen import FrozenNetwork
+from reviewkit.predictor.encoder.scoring import Encoder, Head, trusting
 from reviewkit.predictor.helpfulness.scoring import HelpfulnessScorer, TopLayer
-from reviewkit.predictor.model import Model
+from reviewkit.predictor.model import JOINED, Model
+from reviewkit.predictor.ranges import CutoffRanges, Ranges
 from reviewkit.predictor.stack.phrase_table import PhraseTable
 from reviewkit.predictor.stack.scopes import opening
 from reviewkit.predictor.stack.scoring import Stack
 from reviewkit.predictor.stack.terms import Terms
 from reviewkit.text.tokenizer import Tokenizer
 
-FORMAT = 3
+FORMAT = 4
+FROZEN, TUNED = "frozen mean of tokens", "mean of tokens"
 KINDS = {
-    "tokenizer": "tables",
-    "rating": "term weights",
-    "helpfulness": "term weights and surface",
-    "encoder": "mean of tokens",
-    "memory": "hashes",
+    "tokenizer": ["tables"],
+    "rating": ["term weights"],
+    "helpfulness": ["term weights and surface"],
+    "encoder": [TUNED, FROZEN],
+    "memory": ["hashes"],
 }
 MOST_BYTES, MOST_JSON_BYTES, MOST_ENCODER_BYTES = 500_000_000, 30_000_000, 4_000_000_000
 ENCODER_FILES = ["config.json", "tokenizer.json", "weights.safetensors"]
-RATING_ARRAYS = ["base_rates", "weights", "length_weights", "biases", "cutoffs"]
+RATING_ARRAYS = ["base_rates", "weights", "length_weights", "biases"]
+HEAD_ARRAYS = ["centre", "spread", "directions", "weights", "biases"]
 TABLES = ["emoji", "spellings", "characters"]
 
 
@@ -45,6 +49,7 @@ def save_model(model: Model, path: Path) -> None:
     }
     members |= term_members("rating", stack.terms)
     members |= {f"rating/{name}": getattr(stack, name) for name in RATING_ARRAYS}
+    members["rating/ranges"] = vars(stack.ranges)
     if helpfulness:
         members |= term_members("helpfulness", helpfulness.terms)
         members |= {
@@ -62,7 +67,10 @@ def save_model(model: Model, path: Path) -> None:
     manifest = {
         "application": "reviewkit",
         "format": FORMAT,
-        "parts": {part: {"kind": KINDS[part]} for part in parts},
+        "parts": {
+            part: {"kind": KINDS[part][part == "encoder" and model.name == JOINED]}
+            for part in parts
+        },
         "scale": stack.scale.tolist(),
         "ends": model.ends,
         "held_out": model.held_out,
@@ -80,8 +88,11 @@ def save_model(model: Model, path: Path) -> None:
             archive.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED)
 
 
-def load_model(path: str | Path) -> Model:
-    """The model in a file from `reviewkit train`. Opening one runs no code from it."""
+def open_model(path: str | Path, fast: bool = False) -> Model:
+    """The model in a file from `reviewkit train`. With `fast`, only its stacked model.
+
+    Opening one runs no code from it.
+    """
     path = typed_path(path)
     foreign = DataError(
         f"{path.name} is not a reviewkit model file. Make one with `reviewkit train`."
@@ -96,12 +107,13 @@ def load_model(path: str | Path) -> Model:
                 if not isinstance(manifest, dict) or manifest.get("application") != "reviewkit":
                     raise foreign
                 if manifest["format"] > FORMAT or any(
-                    KINDS.get(part) != about["kind"] for part, about in manifest["parts"].items()
+                    about["kind"] not in KINDS.get(part, [])
+                    for part, about in manifest["parts"].items()
                 ):
                     raise DataError(
                         f"{path.name} is from a newer reviewkit than this one. Upgrade reviewkit."
                     )
-                return checked(parts_of(manifest, members))
+                return checked(parts_of(manifest, members, fast))
     except DataError:
         raise
     except (FileNotFoundError, IsADirectoryError, PermissionError) as error:
@@ -140,7 +152,7 @@ class Members:
         about = self.json(f"{part}/terms")
         require(about["longest"] in (2, 3))
         terms = Terms(about["longest"], negation=True, scopes=(opening,))
-        terms.set_words(about["words"])
+        terms.set_words(about["words"], about.get("faults", []))
         terms.phrases_ = [
             PhraseTable(self.array(f"{part}/phrases_{n}")) for n in range(2, terms.longest + 1)
         ]
@@ -149,33 +161,50 @@ class Members:
 
 def term_members(part: str, terms: Terms) -> dict[str, Any]:
     phrases = {f"{part}/phrases_{n}": table.keys for n, table in enumerate(terms.phrases_, 2)}
-    return {f"{part}/terms": {"longest": terms.longest, "words": list(terms.words_)}, **phrases}
+    about = {"longest": terms.longest, "words": list(terms.words_), "faults": terms.faults_}
+    return {f"{part}/terms": about, **phrases}
 
 
 def encoder_members(encoder: Encoder) -> dict[str, Any]:
-    from reviewkit.predictor.encoder.storage import to_files
+    reader, members = encoder.reader, dict[str, Any](top=encoder.top)
+    if isinstance(reader, Head):
+        members |= reader.network.to_files() | {name: getattr(reader, name) for name in HEAD_ARRAYS}
+    else:
+        from reviewkit.predictor.encoder.storage import to_files
 
-    members = to_files(encoder.network) | {"top": encoder.top, "cutoffs": encoder.cutoffs}
+        members |= to_files(reader)
+    members["ranges"] = vars(encoder.ranges)
     return {f"encoder/{name}": value for name, value in members.items()}
 
 
-def encoder_of(members: Members, stack: Stack) -> Encoder:
-    extra.require("This model has an encoder, which")
+def encoder_of(manifest: dict[str, Any], members: Members, stack: Stack) -> Encoder:
+    files = {name: members.archive.read(f"encoder/{name}") for name in ENCODER_FILES}
+    top, ranges = members.array("encoder/top"), ranges_of(manifest, members, "encoder")
+    if manifest["parts"]["encoder"]["kind"] == FROZEN:
+        arrays = (members.array(f"encoder/{name}") for name in HEAD_ARRAYS)
+        head = Head(FrozenNetwork.from_files(files), stack.tokenizer, *arrays)
+        return Encoder(head, stack, top, ranges)
+    extra.require("This model has a fine-tuned encoder, which")
     from reviewkit.predictor.encoder.storage import from_files
 
-    network = from_files({name: members.archive.read(f"encoder/{name}") for name in ENCODER_FILES})
-    top, cutoffs = members.array("encoder/top"), members.array("encoder/cutoffs")
-    require(top[2:].shape == cutoffs.shape == stack.scale.shape)
-    return Encoder(network, stack, top, cutoffs)
+    top = top if manifest["format"] >= 4 else trusting(top, len(stack.scale))
+    return Encoder(from_files(files), stack, top, ranges)
 
 
-def parts_of(manifest: dict[str, Any], members: Members) -> Model:
+def ranges_of(manifest: dict[str, Any], members: Members, part: str) -> Ranges | CutoffRanges:
+    if manifest["format"] < 4:
+        return CutoffRanges(members.array(f"{part}/cutoffs"))
+    return Ranges(float(members.json(f"{part}/ranges")["share"]))
+
+
+def parts_of(manifest: dict[str, Any], members: Members, fast: bool) -> Model:
     is_old = manifest["format"] < 3
     require(not is_old or manifest["format"] == (2 if "encoder" in manifest["parts"] else 1))
     tables = {name: members.json(f"tokenizer/{name}") for name in TABLES}
     tokenizer = Tokenizer(**tables, composing=not is_old)
-    arrays = (members.array(f"rating/{name}") for name in RATING_ARRAYS)
-    stack = Stack(tokenizer, members.terms("rating"), np.array(manifest["scale"]), *arrays)
+    arrays = {name: members.array(f"rating/{name}") for name in RATING_ARRAYS}
+    scale, ranges = np.array(manifest["scale"]), ranges_of(manifest, members, "rating")
+    stack = Stack(tokenizer, members.terms("rating"), scale, **arrays, ranges=ranges)
     helpfulness = None
     if "helpfulness" in manifest["parts"]:
         weights, means = (members.array(f"helpfulness/{name}") for name in ("weights", "means"))
@@ -183,10 +212,22 @@ def parts_of(manifest: dict[str, Any], members: Members) -> Model:
         helpfulness = HelpfulnessScorer(
             tokenizer, members.terms("helpfulness"), weights, means, top
         )
-    encoder = encoder_of(members, stack) if "encoder" in manifest["parts"] else None
+    encoder = (
+        encoder_of(manifest, members, stack)
+        if "encoder" in manifest["parts"] and not fast
+        else None
+    )
     low, high = map(float, stack.scale[[0, -1]] if is_old else manifest["ends"])
     memory = None if is_old else members.array("memory/hashes")
-    return Model(stack, helpfulness, manifest["held_out"], (low, high), memory, encoder)
+    return Model(
+        stack,
+        helpfulness,
+        manifest["held_out"],
+        (low, high),
+        memory,
+        encoder,
+        manifest["format"] >= 4,
+    )
 
 
 def checked(model: Model) -> Model:
@@ -203,7 +244,7 @@ def checked(model: Model) -> Model:
     require(
         bool(
             np.isfinite(stack.weights).all()
-            and np.isfinite(model.predict(["é good"])).all(axis=None)
+            and np.isfinite(replace(model, abstains=False).predict(["é good"])).all(axis=None)
         )
     )
     return model

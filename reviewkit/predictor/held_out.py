@@ -1,5 +1,6 @@
 """A model's scores on reviews that it did not learn from, beside guesses that ignore the text."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -21,7 +22,9 @@ UNITS = {"helpfulness": "points", "expected_helpful_votes": "votes"}
 
 def scores(model: Model, reviews: pd.DataFrame, by_product: bool) -> dict[str, Any]:
     """Plain numbers, as the model file keeps them."""
-    found, truth = model.predict(documents(reviews)), reviews["rating"].to_numpy()
+    # Every review counts, so one that it cannot read must not drop out of its scores.
+    found = replace(model, abstains=False).predict(documents(reviews))
+    truth = reviews["rating"].to_numpy()
     groups = product_groups(reviews).to_numpy() if by_product else np.arange(len(reviews))
     ours = predictions(found.filter(regex="^p_").to_numpy(), model.scale)
     usual = predictions(np.tile(model.stack.base_rates, (len(truth), 1)), model.scale)
@@ -29,6 +32,7 @@ def scores(model: Model, reviews: pd.DataFrame, by_product: bool) -> dict[str, A
     rating = table(scorer, {"model": ours, "majority class": usual})
     facts = {
         "verdict": against_guess(scorer.differences(ours, usual), len(reviews)),
+        "model": model.name,
         "reviews": len(reviews),
         "rating": rating,
         "calibration_error": calibration_error(truth, ours),

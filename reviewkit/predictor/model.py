@@ -7,14 +7,14 @@ import numpy as np
 import pandas as pd
 
 from reviewkit.data.arrays import Array
-from reviewkit.predictor import ranges
-from reviewkit.predictor.encoder.scoring import Encoder
+from reviewkit.predictor.encoder.scoring import Encoder, Head
 from reviewkit.predictor.helpfulness.scoring import HelpfulnessScorer
 from reviewkit.predictor.inputs import as_texts
 from reviewkit.predictor.memory import recognise
 from reviewkit.predictor.stack.scoring import Stack
 from reviewkit.text.token_ids import TokenIds
 
+STACKED, JOINED, FINE_TUNED = "Stacked model", "Stack + frozen encoder", "Fine-tuned encoder"
 # Far less familiar than this share of the held-out figure, on at least so many pairs of tokens.
 FAMILIAR, FEWEST_PAIRS = 0.85, 300
 
@@ -33,13 +33,20 @@ class Model:
     ends: tuple[float, float]
     memory: Array | None
     encoder: Encoder | None = None
+    abstains: bool = True  # Files of formats 1 to 3 give their base rates to what they cannot read.
 
     @property
     def scale(self) -> Array:
         return self.stack.scale
 
+    @property
+    def name(self) -> str:
+        if self.encoder is None:
+            return STACKED
+        return JOINED if isinstance(self.encoder.reader, Head) else FINE_TUNED
+
     def predict(self, texts: Any) -> pd.DataFrame:
-        """A row for each text, with a Series' own index. An empty text gets empty scores."""
+        """A row for each text, with a Series' own index. One that it cannot read gets no scores."""
         strings = as_texts(texts)
         scores = self.scores(strings, self.stack.read(strings))
         return (
@@ -53,9 +60,9 @@ class Model:
     def scores(self, texts: list[str], tokens: TokenIds) -> pd.DataFrame:
         scale, encoder = self.scale.astype(float), self.encoder
         probabilities = (
-            encoder.probabilities(texts) if encoder else self.stack.probabilities(tokens)
+            encoder.probabilities(texts, tokens) if encoder else self.stack.probabilities(tokens)
         )
-        low, high = ranges.ends(probabilities, (encoder or self.stack).cutoffs)
+        low, high = (encoder or self.stack).ranges.ends(probabilities)
         columns = {
             "predicted_rating": scale[probabilities.argmax(axis=1)],
             "expected_rating": probabilities @ scale,
@@ -66,8 +73,17 @@ class Model:
         if self.helpfulness:
             columns[self.helpfulness.output] = self.helpfulness.predict(texts)
         table = pd.DataFrame(columns)
-        table[np.array([not text.strip() for text in texts], dtype=bool)] = np.nan
+        table[~self.can_read(texts, tokens)] = np.nan
         return table
+
+    def can_read(self, texts: list[str], tokens: TokenIds) -> Array:
+        if not self.abstains:
+            return np.array([bool(text.strip()) for text in texts], dtype=bool)
+        readable = self.stack.terms.can_read(tokens)
+        if self.encoder:
+            for row in np.flatnonzero(~readable):
+                readable[row] = self.encoder.knows_words(texts[row])
+        return readable
 
     def unseen(self, reviews: pd.DataFrame) -> pd.DataFrame:
         """The reviews that it did not learn from, as far as it can know."""

@@ -1,36 +1,51 @@
-"""A range of neighbouring ratings that holds the true one nine times in ten."""
+"""A range of neighbouring ratings that holds the true one at least nine times in ten."""
 
 from bisect import bisect_left
+from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 
 from reviewkit.data.arrays import Array
 
-COVERAGE = 0.9
-COVERAGE_OF_EACH = 0.87
-FEWEST_OF_EACH = 8  # Fewer reviews than this cannot tell where a rating's own cut-off should be.
+COVERAGE, LEAST_SHARE = 0.9, 0.85
 
 
-def ends(probabilities: Array, cutoffs: Array) -> tuple[Array, Array]:
-    """The first and last column that reaches its cut-off, or is the likeliest."""
-    inside = probabilities >= np.minimum(cutoffs, probabilities.max(axis=1, keepdims=True))
-    return inside.argmax(axis=1), len(cutoffs) - 1 - inside[:, ::-1].argmax(axis=1)
+@dataclass(frozen=True)
+class Ranges:
+    """Each holds `share` of its review's probability, and leaves out no likelier rating."""
+
+    share: float
+
+    @classmethod
+    def fit(cls, probabilities: Array, steps: Array) -> Self:
+        """The narrowest that cover these held-out reviews, with a standard error to spare."""
+        wanted = COVERAGE + np.sqrt(COVERAGE * (1 - COVERAGE) / len(steps))
+
+        def covers(share: float) -> bool:
+            low, high = cls(share).ends(probabilities)
+            return bool(np.mean((low <= steps) & (steps <= high)) >= wanted)
+
+        shares = np.arange(LEAST_SHARE, 0.995, 0.01).round(2)
+        return cls(float(shares[bisect_left(shares[:-1], True, key=covers)]))
+
+    def ends(self, probabilities: Array) -> tuple[Array, Array]:
+        """Take columns, the likeliest first, until they hold the share and have no gap."""
+        order = np.argsort(-probabilities, axis=1, kind="stable")
+        held = np.take_along_axis(probabilities, order, axis=1).cumsum(axis=1)
+        low, high = np.minimum.accumulate(order, axis=1), np.maximum.accumulate(order, axis=1)
+        enough = (held >= self.share) & (high - low == np.arange(order.shape[1]))
+        first = np.arange(len(order)), enough.argmax(axis=1)
+        return low[first], high[first]
 
 
-def fit_cutoffs(probabilities: Array, steps: Array) -> Array:
-    """The highest cut-offs whose ranges cover enough of these held-out reviews.
+@dataclass(frozen=True)
+class CutoffRanges:
+    """Those of model files of formats 1 to 3."""
 
-    One cut-off for all would reach 90% by giving up on rare ratings, so each has a cap of its own.
-    """
-    of_truth = probabilities[np.arange(len(steps)), steps]
-    caps = np.ones(probabilities.shape[1])
-    for step in np.flatnonzero(np.bincount(steps) >= FEWEST_OF_EACH):
-        # Of n held-out values, a new one falls below the i-th lowest i times in n + 1.
-        caps[step] = np.quantile(of_truth[steps == step], 1 - COVERAGE_OF_EACH, method="weibull")
+    cutoffs: Array
 
-    def covers(cutoff: float) -> bool:
-        low, high = ends(probabilities, np.minimum(caps, cutoff))
-        return bool(np.mean((low <= steps) & (steps <= high)) >= COVERAGE)
-
-    candidates = np.sort(of_truth)[::-1]
-    return np.minimum(caps, candidates[bisect_left(candidates, True, key=covers)])
+    def ends(self, probabilities: Array) -> tuple[Array, Array]:
+        """The first and last column that reaches its cut-off, or is the likeliest."""
+        inside = probabilities >= np.minimum(self.cutoffs, probabilities.max(axis=1, keepdims=True))
+        return inside.argmax(axis=1), len(self.cutoffs) - 1 - inside[:, ::-1].argmax(axis=1)

@@ -12,6 +12,7 @@ from reviewkit.evaluation.helpfulness import STACK, Contest
 from reviewkit.evaluation.intervals import Scorer
 from reviewkit.evaluation.verdicts import against_baselines
 from reviewkit.models.helpfulness_ladder import Ladder
+from reviewkit.predictor.encoder.checkpoints import frozen_network
 from reviewkit.predictor.encoder.estimator import EncoderModel
 from reviewkit.predictor.encoder.scoring import Encoder
 from reviewkit.predictor.held_out import scores
@@ -19,27 +20,37 @@ from reviewkit.predictor.helpfulness.estimator import fit_helpfulness
 from reviewkit.predictor.memory import remember
 from reviewkit.predictor.model import Model
 from reviewkit.predictor.stack.estimator import RatingModel
+from reviewkit.predictor.stack.scoring import Stack
 
 
-def fit_encoder(corpus: Corpus, name: str, minutes: float) -> Encoder:
-    known = corpus.known
-    return EncoderModel(name, minutes).fit(known["document"], known["rating"]).encoder_
+def train(corpus: Corpus, encoder: str | None = None, minutes: float = 0) -> Model:
+    """A model of every review. Its `held_out` scores are from before it learned the test ones.
 
-
-def train(corpus: Corpus, encoder: Encoder | None = None) -> Model:
-    """A model of every review. Its `held_out` scores are from before it learned the test ones."""
-    facts = tested(corpus, encoder).held_out
-    model = fitted(corpus, corpus.reviews, encoder)
-    return replace(model, held_out=facts | {"refitted_reviews": len(corpus.reviews)})
-
-
-def tested(corpus: Corpus, encoder: Encoder | None = None) -> Model:
-    """A model of train and validation, with its scores on the test reviews.
-
-    An `encoder` must have been fitted on train and validation too.
+    Without an `encoder` it is the stacked model alone. With `minutes`, the encoder is fine-tuned.
     """
+    if encoder and not minutes:
+        frozen_network(encoder).memo = {}
+    first = rating_part(corpus.known, encoder, minutes)
+    facts = tested(corpus, first).held_out | {"refitted_reviews": len(corpus.reviews)}
+    reviews = corpus.reviews
+    if minutes:  # Fine-tuning again would double the time, so only the stack is refitted.
+        assert isinstance(first, Encoder)
+        reviews = reviews[reviews["rating"].isin(first.stack.scale)]
+        stack = RatingModel().fit(reviews["document"], reviews["rating"]).stack_
+        return whole(corpus, reviews, replace(first, stack=stack), facts)
+    return whole(corpus, reviews, rating_part(reviews, encoder), facts)
+
+
+def rating_part(reviews: pd.DataFrame, encoder: str | None, minutes: float = 0) -> Stack | Encoder:
+    if encoder is None:
+        return RatingModel().fit(reviews["document"], reviews["rating"]).stack_
+    return EncoderModel(encoder, minutes).fit(reviews["document"], reviews["rating"]).encoder_
+
+
+def tested(corpus: Corpus, part: Stack | Encoder) -> Model:
+    """The model round a rating `part` that learned from train and validation, with test scores."""
     known, test = corpus.known, corpus.rows("test")
-    model = fitted(corpus, known, encoder)
+    model = whole(corpus, known, part, {"training_reviews": len(known)})
     found, pairs = model.pairs(model.stack.read(test["document"].tolist()))
     facts = model.held_out | scores(model, test, corpus.split.by_product)
     facts |= {"split": corpus.split.method, "familiarity": found / max(pairs, 1)}
@@ -53,14 +64,13 @@ def tested(corpus: Corpus, encoder: Encoder | None = None) -> Model:
     return replace(model, held_out=facts)
 
 
-def fitted(corpus: Corpus, reviews: pd.DataFrame, encoder: Encoder | None) -> Model:
-    if encoder:  # The network's outputs are the ratings that it saw.
-        reviews = reviews[reviews["rating"].isin(encoder.stack.scale)]
-    stack = RatingModel().fit(reviews["document"], reviews["rating"]).stack_
-    facts: dict[str, Any] = {"training_reviews": len(reviews)}
+def whole(
+    corpus: Corpus, reviews: pd.DataFrame, part: Stack | Encoder, facts: dict[str, Any]
+) -> Model:
+    """Add what else a model keeps to a rating `part` that learned from these reviews."""
+    stack, encoder = (part.stack, part) if isinstance(part, Encoder) else (part, None)
     helpfulness = None
     if target := helpfulness_target(corpus.reviews):
         estimator = fit_helpfulness(target, reviews)
-        helpfulness, facts["helpfulness_mean"] = estimator.scorer_, estimator.mean_
-    memory, encoder = remember(reviews["text"]), encoder and replace(encoder, stack=stack)
-    return Model(stack, helpfulness, facts, corpus.ends, memory, encoder)
+        helpfulness, facts = estimator.scorer_, facts | {"helpfulness_mean": estimator.mean_}
+    return Model(stack, helpfulness, facts, corpus.ends, remember(reviews["text"]), encoder)

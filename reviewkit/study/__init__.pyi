@@ -2,13 +2,16 @@
 from . import benchmarks
 from .display import say, show, show_figure, show_source
 from .leaderboard import by_log_loss, leaderboard, results_csv
-from .recommended import record_encoder, record_recommended
+from .recommended import (
+    recommended_among,
+    record_fine_tuned,
+    record_joined,
+    record_recommended,
+)
 from .records import helpfulness_records, rating_records, save_helpfulness
 from .study import (
     BASELINE,
-    ENCODER,
     NOT_ENGLISH,
-    RECOMMENDED,
     Study,
     excerpts,
     sample,

@@ -1,36 +1,56 @@
-"""Put the recommended models on the leaderboard."""
+"""Put the models that `reviewkit train` gives on the leaderboard, and keep them."""
+
+from collections.abc import Collection
+from pathlib import Path
 
 from reviewkit.evaluation.sweeps import Sweep, sweep
 from reviewkit.models.helpfulness_ladder import Ladder
-from reviewkit.predictor.encoder import extra
+from reviewkit.predictor.encoder.checkpoints import frozen_network
 from reviewkit.predictor.encoder.estimator import EncoderModel
 from reviewkit.predictor.file import save_model
 from reviewkit.predictor.helpfulness.estimator import fit_helpfulness, stack_guesses
+from reviewkit.predictor.model import FINE_TUNED, JOINED, STACKED
 from reviewkit.predictor.stack.estimator import RatingModel
 from reviewkit.predictor.train import tested
 from reviewkit.study.records import save_helpfulness
-from reviewkit.study.study import ENCODER, RECOMMENDED, Study
+from reviewkit.study.study import Study
 
 
-def record_encoder(study: Study) -> Sweep:
-    """Fit it twice, like every model: on train, and then on train + validation."""
-    extra.require("An encoder")
+def recommended_among(names: Collection[str]) -> str | None:
+    """The one that `reviewkit train` would give, with the run's options."""
+    return next((name for name in (FINE_TUNED, JOINED, STACKED) if name in names), None)
+
+
+def record_joined(study: Study) -> Sweep | None:
+    """The stack with the frozen encoder, unless the run has none. Each text is embedded once."""
+    if not study.frozen:
+        return None
+    frozen_network(study.frozen).memo = {}
+    return record(study, JOINED, EncoderModel(study.frozen, minutes=0), study.run.model)
+
+
+def record_fine_tuned(study: Study) -> Sweep:
     from reviewkit.predictor.encoder.device import use_every_core
 
     use_every_core()
-    assert study.run.encoder
-    chosen = sweep(EncoderModel(study.run.encoder, study.run.minutes), study.features())
-    study.record(ENCODER, chosen)
-    refitted = study.refitted.encoder_
-    save_model(tested(study.corpus, refitted.on_scale(study.scale)), study.run.encoder_model)
+    model = EncoderModel(study.run.encoder, study.run.minutes)
+    return record(study, FINE_TUNED, model, study.run.encoder_model)
+
+
+def record(study: Study, name: str, model: EncoderModel, path: Path) -> Sweep:
+    """Fit it twice, like every model: on train, and then on train + validation."""
+    study.record(name, chosen := sweep(model, study.features()))
+    if study.run.has_table:
+        save_model(tested(study.corpus, study.refitted.encoder_.on_scale(study.scale)), path)
     return chosen
 
 
 def record_recommended(study: Study) -> None:
-    """What the lessons would have recorded of the recommended models, for a quick run."""
-    study.record(RECOMMENDED, sweep(RatingModel(), study.features()))
+    """What the lessons would have recorded of these models, for a quick run."""
+    study.record(STACKED, sweep(RatingModel(), study.features()))
+    record_joined(study)
     if study.run.encoder:
-        record_encoder(study)
+        record_fine_tuned(study)
     if target := study.target:
         ours = stack_guesses(fit_helpfulness(target, study.known), study.test)
         save_helpfulness(study.folder, Ladder(target, study.known, study.test).baselines() | ours)

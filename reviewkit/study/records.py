@@ -23,7 +23,7 @@ class RatingRecord:
     validation: Predictions
     test: Predictions
     test_without_titles: Predictions
-    hard_sentences: Predictions
+    sentences: Predictions
 
     def save(self, folder: Path) -> None:
         arrays = {

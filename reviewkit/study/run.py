@@ -25,7 +25,10 @@ class Run:
     folder: Path
     quick: bool = False
     has_table: bool = False  # Whether the runner has read the source into `table`.
-    encoder: str | None = None
+    fast: bool = False  # The stacked model alone, with no encoder.
+    frozen: str | None = None  # The frozen encoder. Unless it is given, the runner chooses it.
+    is_default: bool = False  # Whether the runner chose it.
+    encoder: str | None = None  # One to fine-tune as well.
     minutes: float = DEFAULT_MINUTES
     demo_model: str | None = None  # A model file to show in place of the run's own.
 

@@ -15,22 +15,23 @@ from reviewkit.data.corpus import SEED, corpus_of, prepare
 from reviewkit.data.split import SHARES
 from reviewkit.data.table import Reading
 from reviewkit.data.votes import helpfulness_target
-from reviewkit.evaluation.hard_sentences import HARD_SENTENCES
 from reviewkit.evaluation.intervals import Scorer
 from reviewkit.evaluation.predictions import Predictions, fit, predict
+from reviewkit.evaluation.sentences import sentences
 from reviewkit.evaluation.sweeps import Features, Sweep, sweep
+from reviewkit.predictor.encoder.hub import default_encoder
 from reviewkit.study.display import show_figure
 from reviewkit.study.records import RatingRecord
 from reviewkit.study.run import Run
 from reviewkit.text.bag_of_words import BagOfWords
 from reviewkit.text.cleaning import Cleaner
+from reviewkit.text.language import is_english
 from reviewkit.text.ngrams import NGrams
 
-BASELINE, RECOMMENDED, ENCODER = "Majority class", "Stacked model", "Fine-tuned encoder"
-ENGLISH = "the and it is this not very with for but of to my good"
+BASELINE = "Majority class"
 NOT_ENGLISH = (
-    "These reviews hold few of the commonest English words. Contractions, spelling, lemmas, stop"
-    " words, negation, happiness, the writing habits and the hard sentences are for English, so"
+    "These reviews do not seem to be in English. Contractions, spelling, lemmas, stop"
+    " words, negation, happiness, the writing habits and the test sentences are for English, so"
     " disregard what rests on them. The models' scores still hold: they learn the words that they"
     " are given."
 )
@@ -58,11 +59,14 @@ class Study:
 
     @cached_property
     def is_english(self) -> bool:
-        """Whether common English words make up a fair part of the training reviews."""
-        tokens = Cleaner(("contractions", "punctuation")).token_ids(
-            self.train["text"][:2000].tolist()
-        )
-        return bool(tokens.among(ENGLISH.split()).sum() > 0.05 * len(tokens.ids))
+        return is_english(self.known["document"].tolist())
+
+    @cached_property
+    def frozen(self) -> str | None:
+        """The frozen encoder's name or folder, if the run has one."""
+        if self.run.has_table or self.run.fast:
+            return self.run.frozen
+        return self.run.frozen or default_encoder(self.known["document"].tolist())
 
     def features(self, *steps: Any, limit: int | None = None) -> Features:
         """Fit transformers on the training documents, or on a sample of `limit` of them."""
@@ -95,8 +99,9 @@ class Study:
 
         started = time.process_time()
         model = fit(pipeline, known["document"].tolist(), known["rating"], self.scale)
-        seconds, self.refitted = time.process_time() - started, model
-        texts = [self.test["document"], self.test["text"], HARD_SENTENCES["text"]]
+        seconds = time.process_time() - started + getattr(model, "seconds_spared_", 0)
+        self.refitted = model
+        texts = [self.test["document"], self.test["text"], sentences()["text"]]
         unseen = [predict(model, part.tolist(), self.scale) for part in texts]
         RatingRecord(name, len(known), seconds, validation, *unseen).save(self.folder)
         return validation

@@ -1,6 +1,7 @@
 """Lists of strings as arrays of numbers, so that no loop in Python has to visit every token."""
 
 from collections.abc import Callable, Iterable
+from copy import copy
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import count, repeat
@@ -36,9 +37,22 @@ class TokenIds:
 
     def among(self, strings: Iterable[str]) -> Array:
         """For each of `ids`, whether it is one of the strings."""
+        return self.chosen(strings).take(self.ids)
+
+    def chosen(self, strings: Iterable[str]) -> Array:
+        """For each word of the vocabulary, whether it is one of the strings."""
         chosen = np.zeros(len(self.vocabulary), dtype=bool)
         chosen[[self.vocabulary[s] for s in strings if s in self.vocabulary]] = True
-        return chosen.take(self.ids)
+        return chosen
+
+    def count(self, marked: Array) -> Array:
+        """For each list, how many of its ids are marked."""
+        return np.diff(np.r_[0, marked.cumsum(dtype=np.int32)][self.starts])
+
+    def with_ids(self, ids: Array) -> "TokenIds":
+        other = copy(self)  # So that `before` is not worked out again.
+        object.__setattr__(other, "ids", ids)
+        return other
 
     def part(self, start: int, stop: int) -> "TokenIds":
         starts = self.starts[start : stop + 1]

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from reviewkit.text.contractions import REJOIN, expand_contractions
-from reviewkit.text.pieces import Rewrite, cut, locate
+from reviewkit.text.pieces import Rewrite, cut, locate, rewrite
 from reviewkit.text.token_ids import TokenIds, Vocabulary, expanded
 
 # A tag has a name and then only attributes, so "<3" and "size <m but >xs" are not tags.
@@ -58,6 +58,11 @@ class Tokenizer:
             piece = expand_contractions(piece)
         found = (ASCII_TOKEN if piece.isascii() else self.token).findall(piece)
         return [self.spellings.get(token, token) for token in found]
+
+    def plain(self, text: str) -> str:
+        """The text without markup, and with each emoji by its name, which an encoder can read."""
+        text = rewrite(text, MARKUP)
+        return text if text.isascii() else self.name_emoji(unicodedata.normalize("NFC", text))
 
     def name_emoji(self, piece: str) -> str:
         """The longest emoji wins, so that a family is not read as its members."""

@@ -1,6 +1,7 @@
 """The `reviewkit` command. Each subcommand imports what it needs, so that help is quick."""
 
 import json
+import os
 import signal
 from collections.abc import Callable
 from dataclasses import fields, replace
@@ -14,7 +15,12 @@ import typer
 from reviewkit.data.errors import DataError
 from reviewkit.data.reading.options import Options
 from reviewkit.data.writing import check_target, typed_path
-from reviewkit.predictor.encoder.extra import DEFAULT_ENCODER, DEFAULT_MINUTES, check, require
+from reviewkit.predictor.encoder.extra import (
+    DEFAULT_ENCODER,
+    DEFAULT_MINUTES,
+    check_minutes,
+    require,
+)
 
 # Plain help, because importing Rich would triple the time that it takes.
 app = typer.Typer(
@@ -27,21 +33,27 @@ app = typer.Typer(
 Source = Annotated[
     str, typer.Argument(help="Reviews: a file, a folder, a URL or a data set's name.")
 ]
-ModelFile = Annotated[Path, typer.Argument(help="A file from `reviewkit train`.")]
+ModelFile = Annotated[
+    str, typer.Argument(help="A file from `reviewkit train`, or general, which needs no training.")
+]
+
+
+def from_make(name: str, meaning: str, **more: Any) -> Any:
+    """An option that `make` can hand over too."""
+    variable = f"REVIEWKIT_{name.upper()}"
+    return typer.Option(f"--{name}", envvar=variable, show_envvar=False, help=meaning, **more)
+
+
+Fast = Annotated[bool, from_make("fast", "Only count words: far faster, and less accurate.")]
 Encoder = Annotated[
     str | None,
-    typer.Option(
-        envvar="REVIEWKIT_ENCODER",
-        show_envvar=False,
-        metavar="NAME",
-        help=f"Fine-tune an encoder too: a hub name such as {DEFAULT_ENCODER}, or a folder.",
+    from_make(
+        "encoder", f"Fine-tune a hub name such as {DEFAULT_ENCODER}, or a folder.", metavar="NAME"
     ),
 ]
 Minutes = Annotated[
-    float,
-    typer.Option(
-        envvar="REVIEWKIT_MINUTES", show_envvar=False, help="The most time for fitting it."
-    ),
+    float | None,
+    from_make("minutes", f"The most time for that ({DEFAULT_MINUTES:g}). 0 leaves it frozen."),
 ]
 
 
@@ -80,22 +92,36 @@ def reads_reviews(command: Callable[..., None]) -> Callable[..., None]:
 
     @wraps(command)
     def run(**given: Any) -> None:
+        given["text"] = given["text"] or os.environ.get("REVIEWKIT_TEXT") or None
         options = Options(**{field.name: given.pop(field.name) for field in fields(Options)})
         command(**given, options=options)
 
     parameters = [p for p in signature(command).parameters.values() if p.name != "options"]
     for field in fields(Options):
+        several = field.name == "text"  # Click would split its variable at spaces.
         option = typer.Option(
             None,
             help=field.metadata["help"],
-            envvar=f"REVIEWKIT_{field.name.upper()}",  # This is how `make` hands them over.
+            # This is how `make` hands them over.
+            envvar=None if several else f"REVIEWKIT_{field.name.upper()}",
             show_envvar=False,
         )
+        kind = list[str] | None if several else str | None
         parameters.append(
-            Parameter(field.name, Parameter.KEYWORD_ONLY, default=option, annotation=str | None)
+            Parameter(field.name, Parameter.KEYWORD_ONLY, default=option, annotation=kind)
         )
     run.__signature__ = signature(command).replace(parameters=parameters)  # type: ignore[attr-defined]
     return run
+
+
+def budget(encoder: str | None, minutes: float | None, fast: bool) -> float:
+    """The minutes of fine-tuning that these options ask for."""
+    if fast and encoder:
+        raise DataError("--fast uses no encoder, so give only one of --fast and --encoder.")
+    if minutes and not encoder:
+        raise DataError("--minutes is the time for fine-tuning an encoder, so give --encoder too.")
+    check_minutes(minutes := DEFAULT_MINUTES * bool(encoder) if minutes is None else minutes)
+    return minutes
 
 
 @command
@@ -122,18 +148,11 @@ def report(
     out: Annotated[
         Path | None, typer.Option(help="The folder to write to.", show_default="build/<name>")
     ] = None,
-    quick: Annotated[
-        bool,
-        typer.Option(
-            "--quick",
-            envvar="REVIEWKIT_QUICK",
-            show_envvar=False,
-            help="The answer without the lessons.",
-        ),
-    ] = False,
+    quick: Annotated[bool, from_make("quick", "The answer without the lessons.")] = False,
     only: Annotated[str | None, typer.Option(help="Run one notebook, such as 03.")] = None,
     encoder: Encoder = None,
-    minutes: Minutes = DEFAULT_MINUTES,
+    minutes: Minutes = None,
+    fast: Fast = False,
     *,
     options: Options,
 ) -> None:
@@ -142,11 +161,15 @@ def report(
     from reviewkit.tools.report.execution import NotebookError
     from reviewkit.tools.report.runner import build
 
-    check(encoder, minutes)
+    minutes = budget(encoder, minutes, fast)
     if encoder and Path(encoder).expanduser().is_dir():  # Kernels work in another folder.
         encoder = str(Path(encoder).expanduser().absolute())
+    frozen, tuned = (None, encoder) if minutes else (encoder, None)
+    run = replace(
+        Run.of(file, out, quick), fast=fast, frozen=frozen, encoder=tuned, minutes=minutes
+    )
     try:
-        build(replace(Run.of(file, out, quick), encoder=encoder, minutes=minutes), only, options)
+        build(run, only, options)
     except NotebookError as error:
         typer.echo(error, err=True)
         raise typer.Exit(1) from None
@@ -159,7 +182,8 @@ def train(
     *,
     out: Annotated[Path, typer.Option(help="The model file to write.")],
     encoder: Encoder = None,
-    minutes: Minutes = DEFAULT_MINUTES,
+    minutes: Minutes = None,
+    fast: Fast = False,
     options: Options,
 ) -> None:
     """Fit the rating and helpfulness models, print their held-out scores, and save one file."""
@@ -167,36 +191,39 @@ def train(
     from reviewkit.data.reading.inspection import statement
     from reviewkit.data.reading.sources import read
     from reviewkit.predictor import train
+    from reviewkit.predictor.encoder.hub import default_encoder
     from reviewkit.predictor.file import save_model
     from reviewkit.tools.commands import evaluate
 
-    check(encoder, minutes)
+    minutes = budget(encoder, minutes, fast)
     check_target(out, file)
     corpus = corpus_of(reading := read(file, sampled(options)), file)
     typer.echo(statement(reading), err=True)
-    tuned = None if encoder is None else train.fit_encoder(corpus, encoder, minutes)
-    save_model(model := train.train(corpus, tuned), out)
+    if not fast and not encoder:
+        encoder = default_encoder(corpus.known["document"].tolist())
+    save_model(model := train.train(corpus, encoder, minutes), out)
     typer.echo(
         f"{evaluate.description(model.held_out)}\n\nThose reviews were held out. The split is"
         f" {corpus.split.method}."
     )
     typer.echo(
         f"Saved {out}, after refitting it on all {len(corpus.reviews):,} reviews. The scores are"
-        " from before that refit." + " The encoder was not fine-tuned again." * bool(encoder)
+        " from before that refit." + " The encoder was not fine-tuned again." * bool(minutes)
     )
 
 
 @command
 @reads_reviews
-def evaluate(model: ModelFile, file: Source, *, options: Options) -> None:
+def evaluate(model: ModelFile, file: Source, fast: Fast = False, *, options: Options) -> None:
     """Score a saved model on rated reviews, beside the baseline."""
     from reviewkit.data.corpus import sampled
     from reviewkit.data.reading.inspection import statement
     from reviewkit.data.reading.sources import read
-    from reviewkit.predictor.file import load_model
+    from reviewkit.predictor.general import model_for
     from reviewkit.tools.commands import evaluate
 
-    loaded, reading = load_model(model), read(file, sampled(options))
+    reading = read(file, sampled(options))
+    loaded = model_for(model, fast, lambda: reading.reviews["text"].tolist())
     reviews = evaluate.unlearned(loaded, reading, options)
     typer.echo(statement(reading), err=True)
     typer.echo(evaluate.evaluate(loaded, reviews, len(reading.reviews) - len(reviews)))
@@ -211,18 +238,19 @@ def predict(
     ] = "-",
     *,
     out: Annotated[Path, typer.Option(help="The CSV file to write.")],
+    fast: Fast = False,
     options: Options,
 ) -> None:
     """Write each row of a file with its scores."""
-    from reviewkit.data.progress import row_counter
     from reviewkit.data.reading.files import local, name_of
-    from reviewkit.predictor.file import load_model
+    from reviewkit.predictor.general import model_for
     from reviewkit.tools.commands import predict
 
     check_csv("predict", out, options, file, model)
-    loaded = load_model(model)
     with local(file) as path:
-        notes = predict.predict(loaded, path, name_of(file), out, options, row_counter())
+        source = path, name_of(file), options
+        loaded = model_for(model, fast, lambda: predict.first_texts(*source))
+        notes = predict.predict(loaded, *source, out)
     typer.echo("\n".join(notes), err=True)
 
 
@@ -260,36 +288,39 @@ def brands(
     encoder: Annotated[str | None, network("Fine-tune this encoder for sentiment.")] = None,
     translator: Annotated[str | None, network("Add this model's translation, not a gloss.")] = None,
     writer: Annotated[str | None, network("Fine-tune this T5 for English headlines.")] = None,
-    text: Annotated[str | None, typer.Option(help="The column of texts.")] = None,
+    text: Annotated[list[str] | None, typer.Option(help="The column of texts, or several.")] = None,
     title: Annotated[str | None, typer.Option(help="The column of titles, or none.")] = None,
     sheet: Annotated[str | None, typer.Option(help="The workbook's sheet.")] = None,
     encoding: Annotated[str | None, typer.Option(help="The text encoding, such as cp1251.")] = None,
+    separator: Annotated[str | None, typer.Option(help="The character between cells.")] = None,
 ) -> None:
     """Write each text's language, topic and brands, and the sentiment towards each brand."""
-    from reviewkit.data.progress import row_counter
+    from reviewkit.data.progress import Progress
     from reviewkit.data.reading.files import local, name_of
     from reviewkit.findings.brands.dictionary import DEFAULT, Dictionary
     from reviewkit.findings.brands.pipeline import Pipeline
     from reviewkit.tools.commands import brands
 
-    options = Options(text=text, title=title, sheet=sheet, encoding=encoding)
+    options = Options(text=text, title=title, sheet=sheet, encoding=encoding, separator=separator)
     check_csv("brands", out, options, file, dictionary or DEFAULT)
     if encoder or translator or writer:
         require("--encoder, --translator or --writer")
     switches = gloss, translate_first, headlines or bool(writer)
     pipeline = Pipeline(Dictionary(dictionary or DEFAULT), *switches, encoder, translator, writer)
     with local(file) as path:
-        report = brands.brands(pipeline, path, name_of(file), out, options, row_counter())
+        report = brands.brands(pipeline, path, name_of(file), out, options, Progress("Read").count)
     typer.echo(report)
 
 
 @command
-def explain(model: ModelFile, text: Annotated[str, typer.Argument(help="One review.")]) -> None:
+def explain(
+    model: ModelFile, text: Annotated[str, typer.Argument(help="One review.")], fast: Fast = False
+) -> None:
     """Print a review's stars, range and helpfulness, and the words that pushed up and down."""
-    from reviewkit.predictor.file import load_model
+    from reviewkit.predictor.general import load_model
     from reviewkit.tools.commands import explain
 
-    typer.echo(explain.explain(load_model(model), text))
+    typer.echo(explain.explain(load_model(model, fast), text))
 
 
 @command
@@ -299,10 +330,8 @@ def demo(
     out: Annotated[
         Path | None, typer.Option(help="The run's folder.", show_default="build/<name>")
     ] = None,
-    model: Annotated[
-        Path | None,
-        typer.Option(envvar="REVIEWKIT_MODEL", show_envvar=False, help="A saved model to show."),
-    ] = None,
+    model: Annotated[str | None, from_make("model", "A saved model to show, or general.")] = None,
+    fast: Fast = False,
     *,
     options: Options,
 ) -> None:
@@ -310,4 +339,4 @@ def demo(
     from reviewkit.study.run import Run
     from reviewkit.tools.demo.launch import launch
 
-    launch(Run.of(file, out), options, model)
+    launch(replace(Run.of(file, out), fast=fast), options, model)

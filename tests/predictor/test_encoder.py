@@ -17,9 +17,10 @@ from typer.testing import CliRunner
 from reviewkit import EncoderModel, load_model
 from reviewkit.data.errors import DataError
 from reviewkit.predictor.file import save_model
+from reviewkit.predictor.model import FINE_TUNED, STACKED
 from reviewkit.study.records import rating_records
 from reviewkit.study.run import Run
-from reviewkit.study.study import ENCODER, RECOMMENDED, Study
+from reviewkit.study.study import Study
 from reviewkit.tools.cli import app
 from reviewkit.tools.demo.voices import voices
 
@@ -60,7 +61,7 @@ def test_a_trained_file_serves_every_command_without_the_encoders_folder(tiny, p
     others = parquet(made_up_reviews(90, scale=[1, 1.5, 2, 2.5, 3], seed=1), "others.parquet")
     assert "90 reviews" in run("evaluate", path, others)
     shown = voices(Study("10", Run(str(source), tmp_path / "run")), load_model(path))
-    ours, stacked = (shown[name]("wonderful").probabilities for name in (ENCODER, RECOMMENDED))
+    ours, stacked = (shown[name]("wonderful").probabilities for name in (FINE_TUNED, STACKED))
     assert ours @ ours.index > 2.4 and not ours.equals(stacked)
 
 
@@ -163,7 +164,7 @@ def test_notebook_06_records_the_encoder_and_keeps_its_model(tiny, parquet, tmp_
     assert result.returncode == 0, result.stderr
     assert "s left" in result.stderr
     assert "s left" not in (tmp_path / "run/06_neural_networks.html").read_text("utf-8")
-    recorded = rating_records(tmp_path / "run/records")[ENCODER].test
+    recorded = rating_records(tmp_path / "run/records")[FINE_TUNED].test
     test = Study("10", Run.of(str(source), tmp_path / "run")).test
     saved = load_model(tmp_path / "run/encoder.reviewkit").predict(test["document"])
     assert saved["expected_rating"].to_numpy() == pytest.approx(recorded.expected, abs=1e-6)

@@ -12,9 +12,8 @@ from sklearn.base import clone
 
 from reviewkit.findings.brands.sentiment import TARGET, Sentiment
 from reviewkit.models.softmax import log_softmax
-from reviewkit.predictor.encoder.estimator import fit_top
+from reviewkit.predictor.encoder.estimator import fit_trusts, joined
 from reviewkit.predictor.encoder.network import Network
-from reviewkit.predictor.encoder.scoring import joined
 from reviewkit.predictor.encoder.storage import from_files, to_files
 from reviewkit.predictor.encoder.tuning import fine_tune
 
@@ -39,7 +38,7 @@ def tune(name: str, linear: Sentiment, rows: pd.DataFrame) -> tuple[dict[str, by
     fine_tune(network, readable(train["text"]), targets, deadline=math.inf)
     unseeing = clone(linear).fit(train["text"], train["sentiment"])
     heard = opinions(network, unseeing, validation["text"])
-    return to_files(network), fit_top(heard, validation["sentiment"].to_numpy() + 1)
+    return to_files(network), fit_trusts(heard, validation["sentiment"].to_numpy() + 1)
 
 
 def opened(tuned: tuple[dict[str, bytes], np.ndarray], linear: Sentiment) -> SentimentEncoder:

@@ -40,7 +40,7 @@ class Writer:
                 batch, self.tokenizer.batch_decode(made, skip_special_tokens=True), strict=True
             ):
                 written[at] = text.strip()
-            progress.show(done, len(batches), (len(batches) - done) * progress.pace(done))
+            progress.count(done, len(batches))
         return written
 
     def fine_tune(self, texts: Sequence[str], answers: Sequence[str], passes: int) -> bytes:

@@ -1,4 +1,4 @@
-"""The most accurate model: a pretrained encoder, fine-tuned and joined with the stacked model."""
+"""The default model and the most accurate one: the stack, joined with a pretrained encoder."""
 
 import time
 from typing import Any, Self
@@ -11,54 +11,67 @@ from sklearn.utils.validation import check_consistent_length, check_is_fitted
 
 from reviewkit.data.arrays import Array
 from reviewkit.data.copies import originals
-from reviewkit.predictor import ranges
+from reviewkit.data.progress import tell
+from reviewkit.models.softmax import log_softmax
 from reviewkit.predictor.encoder import extra
-from reviewkit.predictor.encoder.scoring import Encoder, joined, opinions
+from reviewkit.predictor.encoder.checkpoints import frozen_network
+from reviewkit.predictor.encoder.head import join_frozen
+from reviewkit.predictor.encoder.hub import encoder_for
+from reviewkit.predictor.encoder.scoring import Encoder, trusting
 from reviewkit.predictor.inputs import as_texts
+from reviewkit.predictor.ranges import Ranges
 from reviewkit.predictor.stack.estimator import RatingEstimator, RatingModel, as_ratings
 
 
 class EncoderModel(RatingEstimator):
     """Predicts a review's rating with an `encoder`, given by its hub name or its folder.
 
-    `fit` takes at most about so many `minutes` once the encoder is loaded. `passes_` then says how
-    often the encoder read the reviews: less than once, if time was short. The stacked model beside
-    it learns from all of them.
+    Without a name, it takes the one that suits the reviews' language. With `minutes=0` the encoder
+    stays frozen, and needs no PyTorch. Otherwise `fit` fine-tunes it for at most about so many
+    minutes, and `passes_` says how often it read the reviews: less than once, if time was short.
     """
 
-    def __init__(
-        self,
-        encoder: str = extra.DEFAULT_ENCODER,
-        minutes: float = extra.DEFAULT_MINUTES,
-    ) -> None:
+    def __init__(self, encoder: str | None = None, minutes: float = extra.DEFAULT_MINUTES) -> None:
         self.encoder = encoder
         self.minutes = minutes
 
     def fit(self, X: Any, y: ArrayLike) -> Self:
         """Learn from texts and their ratings, which are numbers on any scale."""
-        extra.check(self.encoder, self.minutes)
-        from reviewkit.data.progress import tell
+        extra.check_minutes(self.minutes)
+        texts, ratings = as_texts(X), as_ratings(y)
+        check_consistent_length(texts, ratings)
+        self.classes_, steps = np.unique(ratings, return_inverse=True)
+        name = self.encoder or encoder_for(texts)
+        if self.minutes:
+            self.encoder_ = self.fine_tuned(name, np.array(texts, dtype=object), steps)
+        else:
+            network = frozen_network(name)
+            spared = network.seconds_spared
+            self.encoder_ = join_frozen(network, RatingModel().fit(texts, ratings), texts, steps)
+            self.seconds_spared_ = network.seconds_spared - spared
+        self.ranges_ = self.encoder_.ranges
+        return self
+
+    def fine_tuned(self, name: str, texts: Array, steps: Array) -> Encoder:
         from reviewkit.predictor.encoder.network import Network
         from reviewkit.predictor.encoder.tuning import fine_tune
 
-        texts, ratings = np.array(as_texts(X), dtype=object), as_ratings(y)
-        check_consistent_length(texts, ratings)
-        self.classes_, steps = np.unique(ratings, return_inverse=True)
-        network = Network.pretrained(self.encoder, len(self.classes_))
+        size, ratings = len(self.classes_), self.classes_[steps]
+        network = Network.pretrained(name, size)
         deadline = time.monotonic() + 60 * self.minutes
         held = held_out(texts.tolist(), steps)
-        unseeing = RatingModel().fit(texts[~held], ratings[~held]).stack_
+        unseeing = RatingModel().fit(texts[~held], ratings[~held])
         stack = RatingModel().fit(texts, ratings).stack_
 
-        targets = np.eye(len(self.classes_))[steps[~held]]
+        targets = np.eye(size)[steps[~held]]
         self.passes_ = fine_tune(network, texts[~held].tolist(), targets, deadline, held.sum())
         if self.passes_ < 1:
             tell(f"The time allowed the encoder {self.passes_:.0%} of one pass over the reviews.")
-        heard = opinions(network, unseeing, texts[held].tolist())
-        top = fit_top(heard, steps[held])
-        cutoffs = ranges.fit_cutoffs(np.exp(joined(top, heard)), steps[held])
-        self.encoder_, self.cutoffs_ = Encoder(network, stack, top, cutoffs), cutoffs
-        return self
+        heard = log_opinions(network, unseeing, texts[held].tolist())
+        trusts = fit_trusts(heard, steps[held])
+        ranges = Ranges.fit(np.exp(joined(trusts, heard)), steps[held])
+        self.trusts_ = trusts[:2]
+        return Encoder(network, stack, trusting(trusts, size), ranges)
 
     def predict_proba(self, X: Any) -> Array:
         """A row for each text, with the probability of each of `classes_`."""
@@ -85,8 +98,19 @@ def held_out(texts: list[str], steps: Array) -> Array:
     return held
 
 
-def fit_top(opinions: Array, steps: Array) -> Array:
-    """The top with the least log loss, drawn a little towards equal trust in both members."""
+def log_opinions(network: Any, other: Any, texts: list[str]) -> Array:
+    """Log probabilities, by review, rating and member."""
+    counted = other.predict_proba(texts).clip(min=1e-9)
+    return np.dstack([log_softmax(network.scores(texts)), np.log(counted)])
+
+
+def joined(trusts: Array, opinions: Array) -> Array:
+    """Log probabilities, by review and rating."""
+    return log_softmax(opinions @ trusts[:2] + trusts[2:])
+
+
+def fit_trusts(opinions: Array, steps: Array) -> Array:
+    """A trust in each member, drawn a little towards equal, and a bias for each rating."""
     even = np.r_[0.5, 0.5, np.zeros(opinions.shape[1])]
 
     def loss(top: Array) -> float:

@@ -22,11 +22,9 @@ def require(purpose: str) -> None:
         )
 
 
-def check(encoder: str | None, minutes: float) -> None:
+def check_minutes(minutes: float) -> None:
     """Refuse at once what would fail later."""
-    if encoder is None and minutes != DEFAULT_MINUTES:
-        raise DataError("--minutes is the encoder's time budget, so give --encoder too.")
-    if not 0 < minutes <= MOST_MINUTES:
-        raise DataError(f"Give a time budget above 0 and up to {MOST_MINUTES:,} minutes.")
-    if encoder is not None:
-        require("An encoder")
+    if not 0 <= minutes <= MOST_MINUTES:
+        raise DataError(f"Give a time budget from 0 to {MOST_MINUTES:,} minutes.")
+    if minutes:
+        require("Fine-tuning an encoder")

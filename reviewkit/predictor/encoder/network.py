@@ -1,4 +1,4 @@
-"""A pretrained encoder with a linear head on the mean of its tokens."""
+"""An encoder in PyTorch, to be fine-tuned, with a linear head on the mean of its tokens."""
 
 from collections.abc import Sequence
 from typing import Any, Self
@@ -9,18 +9,14 @@ from tokenizers import Tokenizer
 from torch import Tensor, nn
 from transformers import AutoModel
 
-from reviewkit.data.arrays import Array, in_parts
+from reviewkit.data.arrays import Array
 from reviewkit.data.errors import DataError
 from reviewkit.data.progress import Progress
 from reviewkit.predictor.encoder.device import device
 from reviewkit.predictor.encoder.pretrained import pretrained
+from reviewkit.predictor.encoder.tokens import Ids, of_one_length, read
 
-FIRST, LAST = 64, 64  # The tokens that are read. A verdict stands at the start, or at the end.
-MOST_CHARACTERS = 4000  # At each end, before tokenizing: far more than those tokens can span.
-TOKENS_AT_ONCE = 1024
 PAD_TO = 4  # PyTorch compiles a routine for each shape that it meets, so we keep them few.
-
-Ids = Sequence[int]
 
 
 class Network(nn.Module):
@@ -32,8 +28,6 @@ class Network(nn.Module):
         self.head = nn.Linear(body.config.hidden_size, outputs)
         nn.init.zeros_(self.head.weight)
         nn.init.zeros_(self.head.bias)
-        tokenizer.no_padding()
-        tokenizer.no_truncation()
         self.to(device()).eval()
 
     @classmethod
@@ -47,11 +41,7 @@ class Network(nn.Module):
         return cls(body, tokenizer.backend_tokenizer, outputs)
 
     def read(self, texts: list[str]) -> list[Ids]:
-        """Each text's tokens, without the middle of a long one."""
-        self.tokenizer.encode_special_tokens = True  # A typed "[SEP]" stays text.
-        short = [trimmed(text).encode(errors="replace").decode() for text in texts]
-        rows = (encoding.ids or [0] for encoding in self.tokenizer.encode_batch_fast(short))
-        return [ids[:FIRST] + ids[FIRST:][-LAST:] for ids in rows]
+        return read(self.tokenizer, texts)
 
     def forward(self, rows: Sequence[Ids]) -> Tensor:
         return self.head(self.means(rows))
@@ -68,26 +58,14 @@ class Network(nn.Module):
 
     @torch.no_grad()
     def vectors(self, texts: list[str]) -> Array:
-        """Texts of one length go together, so that none is padded to suit another."""
         rows = self.read(texts)
-        lengths = np.array([padded_length(ids) for ids in rows], dtype=int)
         found = np.zeros((len(rows), self.head.in_features), dtype=np.float32)
-        batches = [
-            batch
-            for length in np.unique(lengths)
-            for batch in in_parts(np.flatnonzero(lengths == length), TOKENS_AT_ONCE // length)
-        ]
+        batches = of_one_length(list(map(padded_length, rows)))
         progress = Progress("Reading: batch")
         for done, batch in enumerate(batches, 1):
             found[batch] = self.means([rows[i] for i in batch]).numpy(force=True)
-            progress.show(done, len(batches), (len(batches) - done) * progress.pace(done))
+            progress.count(done, len(batches))
         return found
-
-
-def trimmed(text: str) -> str:
-    if len(text) <= 2 * MOST_CHARACTERS:
-        return text
-    return f"{text[:MOST_CHARACTERS]} {text[-MOST_CHARACTERS:]}"
 
 
 def padded_length(row: Ids) -> int:

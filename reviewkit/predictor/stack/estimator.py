@@ -11,8 +11,8 @@ from sklearn.utils.validation import check_consistent_length, check_is_fitted, c
 
 from reviewkit.data.arrays import Array
 from reviewkit.data.scale import MOST_RATINGS
-from reviewkit.predictor import ranges
 from reviewkit.predictor.inputs import as_texts
+from reviewkit.predictor.ranges import Ranges
 from reviewkit.predictor.stack.families import FAMILIES, Family
 from reviewkit.predictor.stack.fitting import fit_stack
 from reviewkit.predictor.stack.members import MEMBERS, Member
@@ -24,7 +24,7 @@ from reviewkit.text.tables import default_tokenizer
 
 
 class RatingEstimator(ClassifierMixin, BaseEstimator):
-    """What follows from a fitted model's `predict_proba`, `classes_` and `cutoffs_`."""
+    """What follows from a fitted model's `predict_proba`, `classes_` and `ranges_`."""
 
     def predict(self, X: Any) -> Array:
         """The likeliest rating of each text."""
@@ -37,7 +37,7 @@ class RatingEstimator(ClassifierMixin, BaseEstimator):
 
     def predict_range(self, X: Any) -> Array:
         """For each text, the lowest and highest rating of a range that is right 9 times in 10."""
-        columns = np.column_stack(ranges.ends(self.predict_proba(X), self.cutoffs_))
+        columns = np.column_stack(self.ranges_.ends(self.predict_proba(X)))
         return self.classes_[columns]
 
     def score(self, X: Any, y: ArrayLike, sample_weight: Any = None) -> float:
@@ -80,10 +80,11 @@ class RatingModel(RatingEstimator):
         self.base_rates_ = counts / len(steps)
         terms = Terms(self.longest, self.negation, self.scopes)
         training = TrainingSet(texts, terms, self.families)
-        stack, probabilities, truth = fit_stack(training, steps, self.members)
-        self.cutoffs_ = cutoffs = ranges.fit_cutoffs(probabilities, truth)
+        tables, rows, probabilities = fit_stack(training, steps, self.members)
+        self.held_out_, self.ranges_ = (rows, probabilities), Ranges.fit(probabilities, steps[rows])
+        tokenizer = default_tokenizer()
         self.stack_ = Stack(
-            default_tokenizer(), terms, self.classes_, self.base_rates_, *stack, cutoffs
+            tokenizer, terms, self.classes_, self.base_rates_, *tables, self.ranges_
         )
         return self
 

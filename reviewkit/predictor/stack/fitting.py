@@ -15,7 +15,7 @@ from reviewkit.predictor.stack.training_set import TrainingSet
 def fit_stack(
     training: TrainingSet, steps: Array, members: Sequence[Member]
 ) -> tuple[tuple[Array, Array, Array], Array, Array]:
-    """The terms' weights, the length's, and the biases; then held-out probabilities and steps."""
+    """The terms' weights, the length's, and the biases; then held-out rows and their chances."""
     size = steps.max() + 1
 
     def learn(used: Array) -> tuple[Array, Array]:
@@ -25,36 +25,40 @@ def fit_stack(
         weights = design.basis @ np.hstack([member(lesson) for member in members])
         return weights, design.mean_score(weights)
 
-    scores, answers = [], []
+    scores, rows = [], []
     for held_out in training.folds(steps):
         weights, mean = learn(~held_out)
         unseen = training.shrink[held_out] * (training.terms[held_out] @ weights) - mean
         scores.append(np.c_[unseen, training.log_lengths[held_out]])
-        answers.append(steps[held_out])
-    X, y = np.vstack(scores, dtype=float), np.concatenate(answers)
+        rows.append(np.flatnonzero(held_out))
+    X, y = np.vstack(scores, dtype=float), steps[np.concatenate(rows)]
     top, biases = fit_top(X, y, size)
 
     weights, mean = learn(np.ones(len(steps), dtype=bool))
     stack = (weights @ top[:-1].astype(np.float32), top[-1], biases - mean @ top[:-1])
-    return stack, unseen_probabilities(X, y, size), y
+    return stack, np.concatenate(rows), unseen_probabilities(X, y, size)
 
 
-def unseen_probabilities(X: Array, y: Array, size: int) -> Array:
+def unseen_probabilities(X: Array, y: Array, size: int, counts: Array | None = None) -> Array:
     """Each review's probabilities from a top that has not seen it either."""
-    scores = np.zeros((len(y), size))
+    scores, counts = np.zeros((len(y), size)), np.ones(len(y)) if counts is None else counts
     thirds = np.argsort(np.argsort(y, kind="stable")) % 3
     for third in (thirds == number for number in np.unique(thirds)):
-        top, biases = fit_top(X[~third], y[~third], size)
+        top, biases = fit_top(X[~third], y[~third], size, counts[~third])
         scores[third] = X[third] @ top + biases
     return np.exp(log_softmax(scores))
 
 
-def fit_top(X: Array, y: Array, size: int) -> tuple[Array, Array]:
-    """The weights and biases of a logistic regression, with a column for every rating."""
+def fit_top(X: Array, y: Array, size: int, counts: Array | None = None) -> tuple[Array, Array]:
+    """The weights and biases of a logistic regression, with a column for every rating.
+
+    `counts` says how much each row counts.
+    """
     scaler = StandardScaler().fit(X)
     # One average review of each rating, so that a rating too rare to be held out keeps its column.
     X, y = np.pad(scaler.transform(X), [(0, size), (0, 0)]), np.r_[y, :size]
-    model = LogisticRegression(C=0.5 / size, solver="newton-cholesky").fit(X, y)
+    counts = None if counts is None else np.r_[counts, np.ones(size)]
+    model = LogisticRegression(C=0.5 / size, solver="newton-cholesky").fit(X, y, counts)
     missing = size - len(model.intercept_)  # For two ratings, scikit-learn gives only the second's.
     weights = np.pad(model.coef_ / scaler.scale_, [(missing, 0), (0, 0)]).T
     return weights, np.pad(model.intercept_, (missing, 0)) - scaler.mean_ @ weights

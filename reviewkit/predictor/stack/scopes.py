@@ -7,18 +7,8 @@ import numpy as np
 from reviewkit.data.arrays import Array
 from reviewkit.text.token_ids import TokenIds
 
-NEGATIONS = {
-    "not",
-    "no",
-    "never",
-    "nothing",
-    "none",
-    "nor",
-    "neither",
-    "without",
-    "hardly",
-    "barely",
-}
+NEGATORS = "not no never nothing none nor neither without hardly barely"
+NEGATIONS = set(NEGATORS.split())
 CLAUSE_ENDS = {*".,!?;:()", "but", "and"}
 
 Scope = Callable[[TokenIds], Array]  # True for each token inside it.

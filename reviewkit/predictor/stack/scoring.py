@@ -9,6 +9,7 @@ import pandas as pd
 from reviewkit.data.arrays import Array
 from reviewkit.models.softmax import log_softmax
 from reviewkit.predictor.inputs import log_lengths, shrink
+from reviewkit.predictor.ranges import CutoffRanges, Ranges
 from reviewkit.predictor.stack.pushes import PATH, phrase_pushes, word_pushes
 from reviewkit.predictor.stack.terms import Terms
 from reviewkit.text.token_ids import TokenIds
@@ -26,7 +27,7 @@ class Stack:
     weights: Array
     length_weights: Array
     biases: Array
-    cutoffs: Array
+    ranges: Ranges | CutoffRanges
 
     def read(self, texts: list[str]) -> TokenIds:
         return self.tokenizer.token_ids(texts, self.terms.words_)

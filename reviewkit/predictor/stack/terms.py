@@ -7,6 +7,7 @@ import numpy as np
 from scipy.sparse import csr_matrix, vstack
 
 from reviewkit.data.arrays import Array
+from reviewkit.predictor.stack.folding import NO_FAULT, faults_among, folded
 from reviewkit.predictor.stack.phrase_table import PhraseTable
 from reviewkit.predictor.stack.scopes import Scope, negated
 from reviewkit.text.lexicon import lexicon
@@ -52,21 +53,26 @@ class Terms:
         frequent = [strings[number] for number in shared(tokens.ids, reviews)[:MOST_WORDS]]
         # Scoring takes a piece that is in `words_` as it stands, so none may need rewriting.
         words = dict.fromkeys([*frequent, *filter(str.isalpha, lexicon())])
-        self.set_words([UNKNOWN, *(word for word in words if tokenizer.tokens(word) == [word])])
+        kept = [word for word in words if tokenizer.tokens(word) == [word]]
+        self.set_words([UNKNOWN, *kept, NO_FAULT], faults_among(kept) if self.negation else [])
         renumbered = np.array([self.words_.get(word, 0) for word in strings], np.int32)
         tokens = TokenIds(self.words_, renumbered.take(tokens.ids), tokens.starts)
         self.phrases_: list[PhraseTable] = []
-        ends, keys = self.pairs(tokens)
-        whole = (tokens.ids.take(ends - 1) > 0) & (tokens.ids.take(ends) > 0)
+        read = self.fold(tokens)
+        ends, keys = self.pairs(read)
+        whole = (read.ids.take(ends - 1) > 0) & (read.ids.take(ends) > 0)
         ends, keys = ends[whole], keys[whole]
         for size in range(2, self.longest + 1):
             self.phrases_.append(PhraseTable(shared(keys, reviews.take(ends))[:MOST_PHRASES]))
             if size < self.longest:
-                ends, keys = self.longer(tokens, *known(self.phrases_[-1], ends, keys))
+                ends, keys = self.longer(read, *known(self.phrases_[-1], ends, keys))
         return tokens
 
-    def set_words(self, words: Sequence[str]) -> None:
-        self.words_ = numbered(words)
+    def set_words(self, words: Sequence[str], faults: Sequence[str]) -> None:
+        """Files of formats 1 to 3 have no `faults`, and so none of the rules that fold them."""
+        self.words_, self.faults_ = numbered(words), list(faults)
+        self.is_fault_ = np.zeros(len(self.words_), dtype=bool)
+        self.is_fault_[[self.words_[word] for word in faults]] = True
         self.is_word_ = np.array([word[0].isalnum() for word in self.words_])
 
     @property
@@ -110,12 +116,14 @@ class Terms:
 
     def find(self, tokens: TokenIds) -> Iterator[Found]:
         """Every occurrence of a term."""
-        words = np.int32(len(self.words_))
-        columns = tokens.ids + words * negated(tokens) if self.negation else tokens.ids
-        yield Found(1, np.arange(len(columns)), columns)
+        words, denied = np.int32(len(self.words_)), negated(tokens) & self.negation
+        tokens = self.fold(tokens)
+        if self.faults_:
+            denied &= tokens.ids != self.words_[NO_FAULT]
+        yield Found(1, np.arange(len(denied)), tokens.ids + words * denied)
         column = 2 * words
         for scope in self.scopes:
-            ends = np.flatnonzero(scope(tokens))
+            ends = np.flatnonzero(scope(tokens) & ~denied if self.faults_ else scope(tokens))
             yield Found(1, ends, column + tokens.ids.take(ends))
             column += words
         ends, keys = self.pairs(tokens)
@@ -126,13 +134,16 @@ class Terms:
             if size < self.longest:
                 ends, keys = self.longer(tokens, ends, numbers)
 
+    def fold(self, tokens: TokenIds) -> TokenIds:
+        return tokens.with_ids(folded(tokens, self.is_fault_)) if self.faults_ else tokens
+
     def any_known(self, tokens: TokenIds) -> Array:
         """Whether each review has a known word. Punctuation is no word."""
-        found, full = np.zeros(len(tokens), dtype=bool), tokens.lengths > 0
-        found[full] = np.logical_or.reduceat(
-            self.is_word_.take(tokens.ids), tokens.starts[:-1][full]
-        )
-        return found
+        return tokens.count(self.is_word_.take(tokens.ids)) > 0
+
+    def can_read(self, tokens: TokenIds) -> Array:
+        """Whether each review has more than one known word for every three unknown tokens."""
+        return 3 * tokens.count(self.is_word_.take(tokens.ids)) > tokens.count(tokens.ids == 0)
 
     def pairs(self, tokens: TokenIds) -> tuple[Array, Array]:
         """The end and the key of every run of two tokens within a review."""

@@ -5,9 +5,9 @@ import pandas as pd
 from reviewkit.evaluation.helpfulness import metrics
 from reviewkit.evaluation.intervals import Difference
 from reviewkit.evaluation.metrics import HEADLINE, METRICS, Metric
-from reviewkit.study.benchmarks.ratings import reliability_of, spread, worded
+from reviewkit.predictor.model import FINE_TUNED, JOINED
+from reviewkit.study.benchmarks.ratings import spread, worded
 from reviewkit.study.benchmarks.tables import estimates, key, table
-from reviewkit.study.study import ENCODER
 
 
 def scores() -> pd.DataFrame:
@@ -18,29 +18,40 @@ def scores() -> pd.DataFrame:
 
 def leads() -> pd.DataFrame:
     """The encoder minus each other system."""
-    rows = table("encoders").query(f"system != {ENCODER!r}").sort_values("system", kind="stable")
+    rows = table("encoders").query(f"system != {FINE_TUNED!r}").sort_values("system", kind="stable")
     rows.index = (rows.index + ", over " + rows["system"]).rename("lead")
     return pd.DataFrame(
         {m.name: estimates(rows, m, Difference, f"lead_{key(m)}") for m in HEADLINE}
     )
 
 
-def reliability() -> pd.DataFrame:
-    return reliability_of(table("encoders").query(f"system == {ENCODER!r}"))
+def race() -> pd.DataFrame:
+    """The default model against nlptown."""
+    rows = table("encoder_race")
+    ours, theirs = (rows[rows["system"] == name] for name in (JOINED, "nlptown"))
+    leads = {
+        f"lead in {m.name}": estimates(theirs, m, Difference, f"lead_{key(m)}") for m in HEADLINE
+    }
+    return pd.DataFrame(leads | rates(ours, theirs))
 
 
-def costs() -> pd.DataFrame:
-    rows = table("encoders")
-    ours, theirs = (rows[rows["system"] == name] for name in (ENCODER, "nlptown"))
-    columns = {
-        "minutes to fit": (ours["fit_seconds"] / 60).map("{:.1f}".format),
-        "threads": worded(ours, "{threads:.0f}"),
-        "passes": worded(ours, "{passes:.2f}"),
+def rates(ours: pd.DataFrame, theirs: pd.DataFrame) -> dict[str, pd.Series]:
+    return {
         "reviews a second": worded(ours, "{reviews_per_second:.0f}"),
         "nlptown's": worded(theirs, "{reviews_per_second:.0f}"),
         "ratio": (ours["reviews_per_second"] / theirs["reviews_per_second"]).map("{:.1f}".format),
     }
-    return pd.DataFrame(columns)
+
+
+def costs() -> pd.DataFrame:
+    rows = table("encoders")
+    ours, theirs = (rows[rows["system"] == name] for name in (FINE_TUNED, "nlptown"))
+    columns = {
+        "minutes to fit": (ours["fit_seconds"] / 60).map("{:.1f}".format),
+        "threads": worded(ours, "{threads:.0f}"),
+        "passes": worded(ours, "{passes:.2f}"),
+    }
+    return pd.DataFrame(columns | rates(ours, theirs))
 
 
 def speeds(corpus: str = "clothing") -> tuple[pd.Series, pd.Series]:

@@ -4,10 +4,11 @@ import pandas as pd
 
 from reviewkit.evaluation.intervals import Difference
 from reviewkit.evaluation.metrics import HEADLINE, METRICS
+from reviewkit.predictor.model import JOINED, STACKED
 from reviewkit.study.benchmarks.tables import estimates, key, table
-from reviewkit.study.study import RECOMMENDED
 
 PEERS = ["fastText", "scikit-learn"]
+SCORES = "{accuracy:.1%} / {soft_rmse:.3f}"
 
 
 def corpora() -> pd.DataFrame:
@@ -20,7 +21,7 @@ def machine() -> pd.DataFrame:
 
 def scores() -> pd.DataFrame:
     """Each system's accuracy and soft RMSE on each corpus."""
-    return by_system("{accuracy:.1%} / {soft_rmse:.3f}")
+    return by_system(SCORES)
 
 
 def costs() -> pd.DataFrame:
@@ -28,9 +29,9 @@ def costs() -> pd.DataFrame:
     return by_system("{fit_seconds:.1f} s, {reviews_per_second:,.0f}/s, {peak_megabytes:,.0f} MB")
 
 
-def leads() -> pd.DataFrame:
-    """The recommended model against whichever peer is better, in each metric on each corpus."""
-    ratings = table("ratings").reset_index()
+def leads(name: str = "ratings") -> pd.DataFrame:
+    """The default model against whichever peer is better, in each metric on each corpus."""
+    ratings = table(name).reset_index()
     peers, columns = ratings[ratings["system"].isin(PEERS)], {}
     for metric in HEADLINE:
         ranked = peers.sort_values(key(metric), ascending=not metric.higher_is_better)
@@ -39,23 +40,39 @@ def leads() -> pd.DataFrame:
     return pd.DataFrame(columns)
 
 
-def margins() -> pd.DataFrame:
+def margins(name: str = "ratings") -> pd.DataFrame:
     """The same leads, in points of accuracy and as a share of the better peer's soft RMSE."""
-    ratings = table("ratings")
+    ratings = table(name)
     peers = ratings[ratings["system"].isin(PEERS)].groupby("corpus")
     points, less = peers["lead_accuracy"].min(), -peers["lead_soft_rmse"].max()
     return pd.DataFrame({"points": 100 * points, "share": less / peers["soft_rmse"].min()})
 
 
-def lead_table() -> pd.DataFrame:
-    rows, each = leads(), margins()
+def lead_table(name: str = "ratings") -> pd.DataFrame:
+    rows, each = leads(name), margins(name)
     rows["soft RMSE, relative"] = (-each["share"]).map("{:+.1%}".format)
     rows.loc["mean"] = f"{each['points'].mean():+.1f} points", "", f"{-each['share'].mean():+.1%}"
     return rows
 
 
+def few_scores() -> pd.DataFrame:
+    return by_system(SCORES, "few")
+
+
+def few_lead_table() -> pd.DataFrame:
+    return lead_table("few")
+
+
+def general() -> pd.DataFrame:
+    return by_system("{pearson:.2f} / {right_side:.1%}", "general")
+
+
 def reliability() -> pd.DataFrame:
-    return reliability_of(table("ratings").query(f"system == {RECOMMENDED!r}"))
+    return reliability_of(table("ratings").query(f"system == {JOINED!r}"))
+
+
+def stack_reliability() -> pd.DataFrame:
+    return reliability_of(table("ratings").query(f"system == {STACKED!r}"))
 
 
 def reliability_of(ours: pd.DataFrame) -> pd.DataFrame:
@@ -107,8 +124,8 @@ def classics() -> pd.DataFrame:
     )
 
 
-def by_system(form: str) -> pd.DataFrame:
-    ratings = table("ratings")
+def by_system(form: str, name: str = "ratings") -> pd.DataFrame:
+    ratings = table(name)
     return spread(ratings["system"], worded(ratings, form))
 
 

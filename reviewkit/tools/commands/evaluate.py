@@ -73,6 +73,7 @@ def description(facts: dict[str, Any]) -> str:
     lines = [
         facts["verdict"],
         "",
+        f"The model is “{facts['model']}”.",
         f"The ratings of {facts['reviews']:,} reviews, with 95% intervals:",
         shown(facts["rating"]),
         (

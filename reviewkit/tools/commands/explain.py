@@ -6,18 +6,22 @@ from reviewkit.data.errors import DataError
 from reviewkit.predictor.model import Model
 
 MOST_WORDS, WEAKEST = 6, 0.005
+CANNOT_TELL = "The model cannot tell: this text holds nothing that it can read."
 
 
 def explain(model: Model, text: str) -> str:
     if not text.strip():
         raise DataError("The review is empty. Give its text in quotes.")
     scores, words = model.predict([text]).iloc[0], model.explain(text)
+    if scores.isna().all():
+        return CANNOT_TELL
     lines = facts(model, scores)
     if words["push"].any():
         lines["Pushed up"] = strongest(words[words["push"] >= WEAKEST])
         lines["Pushed down"] = strongest(words[words["push"] <= -WEAKEST])
     else:
         lines["Words"] = "none that the model knows, so these are the base rates"
+    lines["Model"] = model.name
     return "\n".join(f"{name:12} {value}" for name, value in lines.items())
 
 
@@ -35,7 +39,7 @@ def facts(model: Model, scores: pd.Series) -> dict[str, str]:
 
 def helpfulness(model: Model, scores: pd.Series) -> str:
     if model.helpfulness is None:
-        return "not learned, because the training reviews had too few votes"
+        return "not learned by this model"
     value = scores[model.helpfulness.output]
     figure = (
         f"{value:.0f}% of voters"

@@ -1,14 +1,18 @@
 """Score every row of a file, a batch at a time, into a CSV."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from functools import partial
+from itertools import islice
 from pathlib import Path
-from typing import IO
+from typing import IO, Self
 
 import numpy as np
 import pandas as pd
 
+from reviewkit.data.arrays import in_parts
 from reviewkit.data.errors import DataError
+from reviewkit.data.progress import Progress
 from reviewkit.data.reading import ratings
 from reviewkit.data.reading.cells import stated, strings
 from reviewkit.data.reading.formats.grid import Batch
@@ -24,58 +28,66 @@ from reviewkit.predictor.model import Model
 from reviewkit.tools.commands.spreadsheet import free_name, write_rows
 
 FLAG = "stars_contradict_text"
+Batches = Iterator[tuple[Batch, dict[str, str]]]
+AT_ONCE = 1000  # Rows for an encoder, which takes a few seconds over so many.
 
 
-def predict(
-    model: Model,
-    path: Path,
-    name: str,
-    out: Path,
-    options: Options,
-    progress: Callable[[int], None],
-) -> list[str]:
+def predict(model: Model, path: Path, name: str, options: Options, out: Path) -> list[str]:
     """Write the input's columns and then the scores. Gives what the user should be told."""
-
     batches = partial(unrated_batches, path, name, options)
+    announced = batches(announce=("text", "title", "rating"))
     with whole_or_nothing(out) as stream:
-        writer = Writer(model, options, stream, [])
-        if not writer.write(batches(announce=("text", "title", "rating")), progress):
-            # A later JSON record, or file, has other columns. So list them all, and start again.
-            header, rated = dict[str, None](), False
-            for batch, columns in batches():
-                header |= dict.fromkeys(batch.rows)
-                rated |= "rating" in columns
+        writer = ScoreWriter(model, options, stream, Survey())
+        # An encoder is far slower than reading, so the file is surveyed before the work starts.
+        if model.encoder or not writer.write(announced):
             stream.seek(0)
             stream.truncate()
-            writer = Writer(model, options, stream, list(header), rated)
-            writer.write(batches(), progress)
+            survey = Survey.of(announced if model.encoder else batches())
+            writer = ScoreWriter(model, options, stream, survey)
+            writer.write(batches())
         if not writer.rows:
             raise DataError(f"Cannot read {name}: it is empty: there are no rows of data.")
     return writer.notes(out)
 
 
-class Writer:
-    def __init__(
-        self,
-        model: Model,
-        options: Options,
-        stream: IO[bytes],
-        header: list[str],
-        rated: bool = False,
-    ) -> None:
+def first_texts(path: Path, name: str, options: Options) -> list[str]:
+    first = islice(unrated_batches(path, name, options), 1)
+    return [text for batch, _ in first for text in batch.texts().dropna()]
+
+
+@dataclass(frozen=True)
+class Survey:
+    """What only the whole file tells: a later JSON record, or file, may have other columns."""
+
+    header: tuple[str, ...] = ()
+    rated: bool = False
+    rows: int = 0
+
+    @classmethod
+    def of(cls, batches: Batches) -> Self:
+        header, rated, rows = dict[str, None](), False, 0
+        for batch, columns in batches:
+            with refusing("the reviews"):
+                check_lengths(batch.texts(), batch)
+            header |= dict.fromkeys(batch.rows)
+            rated, rows = rated or "rating" in columns, rows + len(batch.rows)
+        return cls(tuple(header), rated, rows)
+
+
+class ScoreWriter:
+    def __init__(self, model: Model, options: Options, stream: IO[bytes], survey: Survey) -> None:
         self.model, self.labels, self.stream = model, options.words(), stream
-        self.header, self.rated = header, rated
-        self.rows = self.empty = self.flagged = 0
+        self.header, self.rated, self.total = list(survey.header), survey.rated, survey.rows
+        self.rows = self.empty = self.unread = self.flagged = 0
         self.pairs = np.zeros(2, dtype=int)
         self.renamed: dict[str, str] = {}
         self.stated = options.ends()
         self.same_scale: bool | None = None
 
-    def write(
-        self, batches: Iterator[tuple[Batch, dict[str, str]]], progress: Callable[[int], None]
-    ) -> bool:
+    def write(self, batches: Batches) -> bool:
         """False if a batch has a column that the header lacks."""
-        for batch, columns in batches:
+        progress = Progress("Scored", advice="--fast is far faster" if self.model.encoder else "")
+        for batch, columns in in_slices(batches) if self.model.encoder else batches:
             if not self.header:
                 self.header, self.rated = list(batch.rows), "rating" in columns
             if not set(batch.rows) <= set(self.header) or ("rating" in columns) > self.rated:
@@ -86,11 +98,11 @@ class Writer:
             self.renamed = {c: free_name(c, self.header) for c in scores if c in self.header}
             write_rows(self.stream, rows, scores.rename(columns=self.renamed), header=not self.rows)
             self.rows += len(rows)
-            progress(self.rows)
+            progress.count(self.rows, self.total)
         return True
 
     def scores(self, rows: pd.DataFrame, columns: dict[str, str], batch: Batch) -> pd.DataFrame:
-        reviews = pd.DataFrame({"text": strings(rows[columns["text"]])})
+        reviews = pd.DataFrame({"text": batch.texts()})
         check_lengths(reviews["text"], batch)
         if "title" in columns:
             reviews["title"] = without_ratings(strings(rows[columns["title"]]))
@@ -99,6 +111,7 @@ class Writer:
         scores = self.model.scores(texts, tokens)
         self.pairs += self.model.pairs(tokens)
         self.empty += int(reviews["text"].isna().sum())
+        self.unread += int((reviews["text"].notna() & scores["expected_rating"].isna()).sum())
         if self.rated:
             written = (
                 stated(strings(rows[columns["rating"]]))
@@ -123,9 +136,13 @@ class Writer:
         return pd.Series(flags, dtype="boolean").where(usable)
 
     def notes(self, out: Path) -> list[str]:
-        notes = [f"Wrote {self.rows:,} rows to {out}."]
+        notes = [f"Wrote {self.rows:,} rows to {out}, scored by “{self.model.name}”."]
         if self.empty:
             notes.append(f"{self.empty:,} have no text, and so no scores.")
+        if self.unread:
+            notes.append(
+                f"{self.unread:,} hold nothing that the model can read, so have no scores."
+            )
         if self.same_scale:
             notes.append(f"{self.flagged:,} have stars that contradict their text.")
         elif self.same_scale is False:
@@ -138,3 +155,9 @@ class Writer:
                 f"This model's helpfulness was no better than {unbeaten[0]} on held-out reviews."
             )
         return list(filter(None, [*notes, self.model.strangeness(self.pairs)]))
+
+
+def in_slices(batches: Batches) -> Batches:
+    for batch, columns in batches:
+        for rows in in_parts(batch.rows, AT_ONCE):
+            yield replace(batch, rows=rows), columns

@@ -7,10 +7,13 @@ from matplotlib.colors import to_hex
 
 from reviewkit.plots.theme import BLUE, ORANGE, rating_colors
 from reviewkit.study.display import NO_FORMULAS
+from reviewkit.tools.commands.explain import CANNOT_TELL
 from reviewkit.tools.demo.voices import Answer
 
 
-def card(text: str, answer: Answer, truth: float | None = None) -> str:
+def card(text: str, answer: Answer | None, truth: float | None = None) -> str:
+    if answer is None:
+        return CANNOT_TELL
     chances = answer.probabilities
     rating, top = float(chances.idxmax()), float(chances.index[-1])
     stars = (

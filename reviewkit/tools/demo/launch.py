@@ -4,26 +4,27 @@ import os
 import sys
 from dataclasses import replace
 from importlib.util import find_spec
-from pathlib import Path
 
 import nbformat
 
 from reviewkit.data.errors import DataError
 from reviewkit.data.reading.options import Options
-from reviewkit.data.writing import write_text
-from reviewkit.predictor.file import load_model
+from reviewkit.data.writing import typed_path, write_text
+from reviewkit.predictor.general import GENERAL, load_model
 from reviewkit.study.run import Run
 from reviewkit.tools.report.notebooks import DEMO
 from reviewkit.tools.report.runner import ready_for_demo
 
 
-def launch(run: Run, options: Options, model: Path | None = None) -> None:
+def launch(run: Run, options: Options, model: str | None = None) -> None:
     """It opens a copy in the run's folder, so that saving it puts no review in a tracked file."""
     if not find_spec("jupyterlab"):
         raise DataError("The demo needs JupyterLab. Run: pip install jupyterlab")
     if model:
-        load_model(model)  # A refusal belongs in the terminal.
-        run = replace(run, demo_model=str(model.absolute()))
+        load_model(model, run.fast)  # A refusal belongs in the terminal.
+        run = replace(
+            run, demo_model=model if model == GENERAL else str(typed_path(model).absolute())
+        )
     ready_for_demo(run, options)
     folder = run.folder / "demo"
     write_text(folder / f"{DEMO.name}.ipynb", nbformat.writes(DEMO.read()))

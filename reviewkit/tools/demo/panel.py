@@ -13,6 +13,7 @@ def panel(voices: dict[str, Voice], examples: dict[str, str], held_out: pd.DataF
     """A box to type in, a choice of model, ready examples, and the answer."""
     box = widgets.Textarea(next(iter(examples.values())), rows=3, layout={"width": "46em"})
     choice, answer = widgets.ToggleButtons(options=list(voices)), widgets.HTML()
+    choice.style.button_width = "auto"
     truths: dict[str, float] = {}
 
     def refresh(_: Any = None) -> None:

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -14,10 +13,10 @@ from reviewkit.data.arrays import Array
 from reviewkit.evaluation.predictions import fit, predict
 from reviewkit.models.naive_bayes import NaiveBayes
 from reviewkit.models.rmlr import RMLR
-from reviewkit.predictor.file import load_model
+from reviewkit.predictor.general import load_model
 from reviewkit.predictor.model import Model
-from reviewkit.predictor.train import tested
-from reviewkit.study.study import ENCODER, RECOMMENDED, Study, sample, word_and_bigram_tfidf
+from reviewkit.predictor.train import rating_part, tested
+from reviewkit.study.study import Study, sample, word_and_bigram_tfidf
 from reviewkit.tools.commands.explain import helpfulness
 
 LIMIT, MOST_WORDS = 20_000, 150
@@ -32,13 +31,14 @@ class Answer:
     facts: dict[str, str]
 
 
-Voice = Callable[[str], Answer]
+Voice = Callable[[str], Answer | None]  # None where it cannot tell.
 
 
 def saved_model(study: Study) -> Model:
     """The run's model, or a new one if there is none."""
-    path = Path(study.run.demo_model or study.run.model)
-    return load_model(path) if path.exists() else tested(study.corpus)
+    if study.run.demo_model or study.run.model.exists():
+        return load_model(study.run.demo_model or study.run.model, study.run.fast)
+    return tested(study.corpus, rating_part(study.known, study.frozen))
 
 
 def voices(study: Study, saved: Model) -> dict[str, Voice]:
@@ -55,12 +55,13 @@ def voices(study: Study, saved: Model) -> dict[str, Voice]:
         name: fit(each, tokens, known["rating"], study.scale) for name, each in classics.items()
     }
     others = {name: partial(classic, each, study.scale, model) for name, each in fitted.items()}
-    first: dict[str, Voice] = {ENCODER: partial(recommended, saved)} if saved.encoder else {}
-    return {**first, RECOMMENDED: partial(recommended, model), **others}
+    return {**{each.name: partial(recommended, each) for each in (saved, model)}, **others}
 
 
-def recommended(model: Model, text: str) -> Answer:
+def recommended(model: Model, text: str) -> Answer | None:
     scores = model.predict([text]).iloc[0]
+    if scores.isna().all():
+        return None
     facts = {
         "90% range": f"{scores['rating_low']:g} to {scores['rating_high']:g}",
         "Helpfulness": helpfulness(model, scores),
@@ -68,8 +69,10 @@ def recommended(model: Model, text: str) -> Answer:
     return Answer(scores.filter(regex="^p_").set_axis(model.scale), model.explain(text), facts)
 
 
-def classic(pipeline: Any, scale: Array, model: Model, text: str) -> Answer:
+def classic(pipeline: Any, scale: Array, model: Model, text: str) -> Answer | None:
     """Here a word's push is what the expected rating loses when that word alone is deleted."""
+    if (scores := model.predict([text]).iloc[0]).isna().all():
+        return None
     words = model.stack.tokenizer.located(text)
     tokens = [token for group, _, _ in words for token in group]
     words = words[: MOST_WORDS**2 // max(len(words), MOST_WORDS)]  # The work grows as the square.
@@ -81,5 +84,5 @@ def classic(pipeline: Any, scale: Array, model: Model, text: str) -> Answer:
     return Answer(
         pd.Series(found.probabilities[0], scale),
         pushes.assign(push=found.expected[0] - found.expected[1:]),
-        {"Helpfulness": helpfulness(model, model.predict([text]).iloc[0])},
+        {"Helpfulness": helpfulness(model, scores)},
     )

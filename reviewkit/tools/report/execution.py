@@ -46,7 +46,11 @@ def execute(node: NotebookNode, name: str, run: Run) -> None:
             print(f"  {name[:2]}  {heading[1]}", flush=True)
 
     # An encoder is fitted twice, and then reads the held-out reviews.
-    seconds = round(2 * (CELL_SECONDS + 60 * run.minutes)) if run.encoder else CELL_SECONDS
+    seconds = (
+        round(2 * (CELL_SECONDS + 60 * run.minutes))
+        if run.encoder
+        else CELL_SECONDS * (4 if run.frozen else 1)
+    )
     executor = Executor(timeout=seconds, record_timing=False, on_cell_start=on_cell_start)
     with scratch_folder(room=4) as scratch:
         # With no kernel folders to search, "python3" is this interpreter, whatever the user has.

@@ -9,7 +9,7 @@ from nbformat import NotebookNode
 
 from reviewkit.study.run import HOME
 
-NETWORKS, REPORT = "06", "09"
+NETWORKS, STACK, REPORT = "06", "07", "09"
 COMMENTARY_TAG = "default-data"
 
 

@@ -15,7 +15,7 @@ from pathlib import Path
 import nbformat
 from threadpoolctl import threadpool_limits
 
-from reviewkit.data.corpus import corpus_of, sampled
+from reviewkit.data.corpus import Corpus, corpus_of, sampled
 from reviewkit.data.datasets import DATA_SETS, DEFAULT
 from reviewkit.data.errors import DataError
 from reviewkit.data.reading.files import local, name_of
@@ -27,7 +27,7 @@ from reviewkit.data.writing import write_text
 from reviewkit.study.run import PACKAGE, Run
 from reviewkit.tools.report.execution import execute
 from reviewkit.tools.report.folder import check_names, redrafting
-from reviewkit.tools.report.notebooks import NETWORKS, REPORT, Notebook, notebooks
+from reviewkit.tools.report.notebooks import NETWORKS, REPORT, STACK, Notebook, notebooks
 from reviewkit.tools.report.pages import page
 from reviewkit.tools.report.workers import workers
 
@@ -68,14 +68,16 @@ def build(run: Run, only: str | None = None, options: Options | None = None) -> 
 
 
 def ready_for_demo(run: Run, options: Options) -> None:
-    """Bring the run's table and its model file up to date."""
+    """Bring the run's table and its model file up to date. A model that is given needs none."""
+    given = bool(run.demo_model)
     with local(run.source) as path:
         check_folder(run, [], path)
         data = repr([checksum(path), options])
         if not has_model(run, inputs := shared_inputs(run, data)):
-            with drafted(run, path, data, options) as draft:
-                print("Training the model", flush=True)
-                make_model(draft, inputs)
+            with drafted(replace(run, fast=run.fast or given), path, data, options) as draft:
+                if not given and not has_model(draft, inputs):
+                    print("Training the model", flush=True)
+                    make_model(draft, inputs)
 
 
 def check_folder(run: Run, wanted: list[Notebook], source: Path) -> None:
@@ -94,26 +96,42 @@ def check_folder(run: Run, wanted: list[Notebook], source: Path) -> None:
 def drafted(run: Run, path: Path, data: str, options: Options) -> Iterator[Run]:
     """The run in a draft folder, with its table, and with nothing made from other reviews."""
     reading = read_path(path, name_of(run.source), sampled(options))
-    corpus_of(reading, run.source)  # A refusal comes before any file.
+    corpus = corpus_of(reading, run.source)  # A refusal comes before any file.
+    print(statement(reading), flush=True)
+    run = with_encoder(run, corpus)
     digest, stamp = hashlib.sha256(data.encode()).hexdigest(), run.stamp("table")
     with redrafting(run.folder, stamp.exists() and stamp.read_text() == digest, path) as folder:
-        print(statement(reading), flush=True)
         draft = replace(run, folder=folder)
         reading.save(draft.table)
-        del reading
+        del reading, corpus
         write_text(draft.stamp("table"), digest)
         yield draft
+
+
+def with_encoder(run: Run, corpus: Corpus) -> Run:
+    """Choose the frozen encoder. If the hub cannot give it, the run becomes a fast one."""
+    from reviewkit.predictor.encoder.checkpoints import frozen_network
+    from reviewkit.predictor.encoder.hub import default_encoder
+
+    if run.frozen:
+        frozen_network(run.frozen)
+    if run.fast or run.frozen:
+        return run
+    chosen = default_encoder(corpus.known["document"].tolist())
+    return replace(run, frozen=chosen, fast=not chosen, is_default=True)
 
 
 def produce_all(stale: list[Notebook], needs_model: bool, run: Run, inputs: bytes) -> None:
     run.figures.mkdir(exist_ok=True)
     lessons = [notebook for notebook in stale if notebook.number != REPORT]
+    lessons.sort(key=lambda notebook: notebook != model_maker(run))  # It takes the longest.
     alone = [notebook for notebook in lessons if has_encoder(notebook, run)]  # It takes every core.
     together = [notebook for notebook in lessons if notebook not in alone]
     with workers() as pool:
         for batch in together, alone:
             for job in as_completed([pool.submit(produce, each, run, inputs) for each in batch]):
                 print(job.result(), flush=True)
+        needs_model &= model_maker(run) not in stale
         model = pool.submit(make_model, run, inputs) if needs_model else None
         for report in stale[len(lessons) :]:
             print(pool.submit(produce, report, run, inputs).result(), flush=True)
@@ -121,25 +139,43 @@ def produce_all(stale: list[Notebook], needs_model: bool, run: Run, inputs: byte
             model.result()
 
 
+def model_maker(run: Run) -> Notebook | None:
+    """The notebook that fits the frozen encoder. It saves the model, so no text is read twice."""
+    number = None if run.fast else REPORT if run.quick else STACK
+    return next((each for each in notebooks(run.quick) if each.number == number), None)
+
+
 def has_model(run: Run, inputs: bytes) -> bool:
     stamp = run.stamp("model")
-    return run.model.exists() and stamp.exists() and stamp.read_text() == inputs.hex()
+    return run.model.exists() and stamp.exists() and stamp.read_text() == model_stamp(run, inputs)
+
+
+def model_stamp(run: Run, inputs: bytes) -> str:
+    named = None if run.is_default else run.frozen
+    return hashlib.sha256(inputs + repr([run.fast, *version_of(named)]).encode()).hexdigest()
+
+
+def version_of(encoder: str | None) -> list[object]:
+    files = sorted(Path(encoder).glob("*")) if encoder else []
+    return [encoder, *((file.name, file.stat().st_mtime) for file in files)]
 
 
 def make_model(run: Run, inputs: bytes) -> None:
     """It does not learn from the test reviews, so it is the very model that the report scores."""
     from reviewkit.predictor.file import save_model
-    from reviewkit.predictor.train import tested
+    from reviewkit.predictor.train import rating_part, tested  # Slow to import.
 
+    corpus = corpus_of(Reading.load(run.table), run.source)
     with threadpool_limits(1):
-        save_model(tested(corpus_of(Reading.load(run.table), run.source)), run.model)
-    write_text(run.stamp("model"), inputs.hex())
+        save_model(tested(corpus, rating_part(corpus.known, run.frozen)), run.model)
+    write_text(run.stamp("model"), model_stamp(run, inputs))
 
 
 def produce(notebook: Notebook, run: Run, inputs: bytes) -> str:
     """Execute a notebook and write its files. The stamp comes last, so it vouches for the rest."""
     started, expected = time.monotonic(), fingerprint(notebook, run, inputs)
-    changed = run.quick or (bool(run.encoder) and notebook.number == REPORT)
+    usual = run.is_default and not run.fast and not run.encoder
+    changed = run.quick or (not usual and notebook.number in (STACK, REPORT))
     node = notebook.read(commentary=run.source == DEFAULT and not changed)
     clear(notebook, run)
     (run.records / notebook.number).mkdir()
@@ -150,6 +186,8 @@ def produce(notebook: Notebook, run: Run, inputs: bytes) -> str:
         (run.records / REPORT / "results.csv").replace(run.folder / "results.csv")
     write_text(executed, nbformat.writes(node) + "\n")
     write_text(web_page, html)
+    if notebook == model_maker(run):
+        write_text(run.stamp("model"), model_stamp(run, inputs))
     write_text(run.stamp(notebook.number), expected)
     return f"Finished {notebook.name} in {time.monotonic() - started:.0f} s"
 
@@ -165,9 +203,10 @@ def has_encoder(notebook: Notebook, run: Run) -> bool:
 
 
 def fingerprint(notebook: Notebook, run: Run, inputs: bytes) -> str:
-    if run.encoder and has_encoder(notebook, run):
-        weights = [(f.name, f.stat().st_mtime) for f in sorted(Path(run.encoder).glob("*"))]
-        inputs += repr([run.encoder, run.minutes, weights]).encode()
+    if notebook.number in (STACK, REPORT):
+        inputs += model_stamp(run, inputs).encode()
+    if has_encoder(notebook, run):
+        inputs += repr([run.minutes, *version_of(run.encoder)]).encode()
     return hashlib.sha256(inputs + b"".join(map(Path.read_bytes, notebook.files))).hexdigest()
 
 
@@ -176,7 +215,7 @@ def shared_inputs(run: Run, data: object) -> bytes:
     files = sorted(
         path
         for path in PACKAGE.rglob("*")
-        if path.suffix in (".py", ".pyi", ".txt", ".json", ".toml", ".j2", ".css")
+        if path.suffix in (".py", ".pyi", ".csv", ".txt", ".json", ".toml", ".j2", ".css")
     )
     libraries = sorted({f"{d.name}=={d.version}" for d in metadata.distributions()})
     names = [notebook.name for notebook in notebooks(run.quick)]
