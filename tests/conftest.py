@@ -1,12 +1,28 @@
+import os
+import tempfile
+
 import pytest
 from hypothesis import settings
 from samples import made_up_reviews
 
 from reviewkit.data.corpus import prepare
-from reviewkit.predictor import train
 
 settings.register_profile("seeded", derandomize=True, max_examples=50, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+def pytest_configure(config):
+    """Unless the tests that download are chosen, the hub is out of reach and its cache empty."""
+    if config.option.markexpr.startswith("not "):
+        config.add_cleanup((empty := tempfile.TemporaryDirectory()).cleanup)
+        os.environ |= {"HF_HUB_OFFLINE": "1", "HF_HUB_CACHE": empty.name}
+
+
+@pytest.fixture(scope="session")
+def bert(tmp_path_factory):
+    from tiny_encoders import tiny_bert
+
+    return tiny_bert(tmp_path_factory.mktemp("a private name"))
 
 
 @pytest.fixture
@@ -24,9 +40,11 @@ def parquet(tmp_path):
 
 @pytest.fixture(scope="session")
 def trained(tmp_path_factory):
-    """The model that a run makes of the made-up reviews."""
+    """The model that a fast run makes of the made-up reviews."""
+    from reviewkit.predictor.train import rating_part, tested
+
     made_up_reviews(600).to_parquet(path := tmp_path_factory.mktemp("trained") / "reviews.parquet")
-    return train.tested(prepare(path))
+    return tested(corpus := prepare(path), rating_part(corpus.known, None))
 
 
 @pytest.fixture(scope="module")

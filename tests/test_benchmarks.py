@@ -4,22 +4,25 @@ import pytest
 from samples import made_up_reviews
 
 from benchmarks import __main__ as benchmark
-from benchmarks import helpfulness, isolation, parts, ratings, scoring, speed
+from benchmarks import general, helpfulness, isolation, parts, ratings, scoring, speed
 from benchmarks.corpora import PUBLIC
 from benchmarks.fasttext_peer import FastText
 from reviewkit.data.errors import DataError
 from reviewkit.evaluation import intervals
+from reviewkit.predictor.model import JOINED
 from reviewkit.study.benchmarks import ratings as published
 from reviewkit.study.benchmarks.tables import table
 from scripts import publish
 
 
 def test_a_benchmark_of_ones_own_reviews_is_whole_and_stays_unpublished(
-    parquet, tmp_path, monkeypatch, capsys
+    parquet, tmp_path, monkeypatch, capsys, bert, trained
 ):
     pytest.importorskip("fasttext")
-    for module in (helpfulness, parts, ratings, scoring, speed):
+    for module in (general, helpfulness, parts, ratings, scoring, speed):
         monkeypatch.setattr(module, "apart", lambda job, calls, **_: [job(*c) for c in calls])
+    monkeypatch.setattr("reviewkit.predictor.encoder.estimator.encoder_for", lambda _: bert)
+    monkeypatch.setattr(general, "load_model", lambda _: trained)
     monkeypatch.setattr(intervals, "RESAMPLES", 50)
     monkeypatch.setattr(benchmark, "OUT", out := tmp_path / "out")
     monkeypatch.setattr("reviewkit.predictor.encoder.extra.is_installed", lambda: False)
@@ -29,6 +32,8 @@ def test_a_benchmark_of_ones_own_reviews_is_whole_and_stays_unpublished(
 
     for name in [
         "ratings",
+        "few",
+        "general",
         "classics",
         "race",
         "scaling",
@@ -39,7 +44,7 @@ def test_a_benchmark_of_ones_own_reviews_is_whole_and_stays_unpublished(
     ]:
         assert set(pd.read_csv(out / f"{name}.csv", index_col=0)) == set(table(name))
     scores = pd.read_csv(out / "ratings.csv", index_col="system")
-    ours = scores.loc["Stacked model", "accuracy"]
+    ours = scores.loc[JOINED, "accuracy"]
     assert ours > 0.7 > 0.3 > scores.loc["Majority class", "accuracy"]
     assert scores["lead_accuracy"].values == pytest.approx(ours - scores["accuracy"], abs=1e-5)
     assert pd.read_csv(out / "corpora.csv")["origin"].tolist() == ["your own"]
@@ -100,6 +105,6 @@ def test_the_doc_shows_the_published_tables_of_the_public_corpora():
 def test_a_lead_is_over_the_better_peer_in_each_metric():
     scores = table("ratings").set_index("system", append=True)
     accuracy, error = (scores[metric].unstack() for metric in ("accuracy", "soft_rmse"))
-    points = 100 * (accuracy["Stacked model"] - accuracy[published.PEERS].max(axis=1))
-    share = 1 - error["Stacked model"] / error[published.PEERS].min(axis=1)
+    points = 100 * (accuracy[JOINED] - accuracy[published.PEERS].max(axis=1))
+    share = 1 - error[JOINED] / error[published.PEERS].min(axis=1)
     assert published.margins().values == pytest.approx(np.c_[points, share], abs=1e-3)

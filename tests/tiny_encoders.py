@@ -28,7 +28,9 @@ def tiny_bert(folder):
     random = np.random.default_rng(0)
     sizes = {"word": tokenizer.get_vocab_size(), "position": 128, "token_type": 2}
     weights = {
-        f"embeddings.{name}_embeddings.weight": random.normal(0, 1 if name == "word" else 0.1, shape)
+        f"embeddings.{name}_embeddings.weight": random.normal(
+            0, 1 if name == "word" else 0.1, shape
+        )
         for name, size in sizes.items()
         for shape in [(size, WIDTH)]
     }

@@ -3,16 +3,11 @@
 import torch
 import transformers
 from samples import made_up_reviews
-from tokenizers import Tokenizer, models, normalizers, pre_tokenizers, processors, trainers
-
-SPECIAL = {"pad_token": "[PAD]", "unk_token": "[UNK]", "cls_token": "[CLS]", "eos_token": "[SEP]"}
+from tiny_encoders import SPECIAL, word_tokenizer
 
 
 def save_tokenizer(folder, texts):
-    words = Tokenizer(models.WordLevel(unk_token="[UNK]"))
-    words.normalizer, words.pre_tokenizer = normalizers.Lowercase(), pre_tokenizers.Whitespace()
-    words.train_from_iterator(texts, trainers.WordLevelTrainer(special_tokens=[*SPECIAL.values()]))
-    words.post_processor = processors.BertProcessing(("[SEP]", 3), ("[CLS]", 2))
+    words = word_tokenizer(texts)
     transformers.PreTrainedTokenizerFast(tokenizer_object=words, **SPECIAL).save_pretrained(folder)
     return words.get_vocab_size()
 

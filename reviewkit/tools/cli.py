@@ -70,6 +70,8 @@ def command(function: Callable[..., None]) -> Callable[..., None]:
         before = signal.signal(signal.SIGTERM, signal.default_int_handler)
         try:
             function(**{k: typed_path(v) if isinstance(v, Path) else v for k, v in given.items()})
+        except BrokenPipeError:  # As after `| head`. Typer ends quietly.
+            raise
         except (DataError, OSError) as error:
             typer.echo(cause(error), err=True)
             raise typer.Exit(2) from None

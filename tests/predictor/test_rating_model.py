@@ -184,20 +184,32 @@ def test_the_solver_finds_scikit_learns_weights(monkeypatch):
         assert ours[:, k] == pytest.approx(theirs.coef_[0] * spreads[:, k], abs=5e-3)
 
 
-def test_a_range_runs_from_the_first_rating_that_reaches_its_cutoff_to_the_last():
-    probabilities = np.array([[0.3, 0.05, 0.6, 0.05], [0.1, 0.2, 0.3, 0.4]])
-    low, high = ranges.ends(probabilities, np.array([0.25, 0.5, 0.5, 0.5]))
-    assert (low.tolist(), high.tolist()) == ([0, 3], [2, 3])
+def test_a_range_takes_the_likeliest_ratings_until_it_has_enough_and_no_gap():
+    probabilities = np.array([[0.02, 0.08, 0.3, 0.6], [0.3, 0.01, 0.62, 0.07], [0.9, 0.1, 0, 0]])
+    low, high = ranges.Ranges(0.85).ends(probabilities)
+    assert (low.tolist(), high.tolist()) == ([2, 0, 0], [3, 3, 0])
 
 
-def test_ranges_cover_nine_in_ten_and_do_not_give_up_on_a_rare_rating():
+@pytest.mark.parametrize("sharpness", [1, 2])
+def test_ranges_hold_their_share_skip_nothing_likelier_and_cover_nine_in_ten(sharpness):
     random = np.random.default_rng(0)
-    probabilities = random.dirichlet([0.1, 0.5, 1, 3], 40_000)
-    steps = (probabilities.cumsum(axis=1) < random.random((40_000, 1))).sum(axis=1)
-    low, high = ranges.ends(probabilities, ranges.fit_cutoffs(probabilities[::2], steps[::2]))
-    covered = pd.Series((low <= steps) & (steps <= high))[1::2]
-    assert 0.89 < covered.mean() < 0.93
-    assert covered.groupby(steps[1::2]).mean().min() > 0.83
+    true = random.dirichlet([0.1, 0.5, 1, 3], 40_000)
+    steps = (true.cumsum(axis=1) < random.random((40_000, 1))).sum(axis=1)
+    said = true**sharpness / (true**sharpness).sum(axis=1, keepdims=True)  # At 2, overconfident.
+    low, high = ranges.Ranges.fit(said[::2], steps[::2]).ends(said)
+    inside = (low[:, None] <= range(4)) & (high[:, None] >= range(4))
+    assert (said * inside).sum(axis=1).min() >= 0.85
+    assert (np.where(inside, said, 1).min(axis=1) >= (said * ~inside).max(axis=1)).all()
+    assert 0.895 < inside[np.arange(40_000), steps][1::2].mean() < 0.97
+
+
+def test_a_denied_fault_is_praise_and_a_stressed_one_is_not(model):
+    praise = ["No complaints.", "Did not disappoint!", "Nothing to worry about", "no issues at all"]
+    assert (model.predict_expected(praise) > 3).all()
+    complaints = ["Never been so disappointed", "Not worth the trouble"]
+    assert (model.predict_expected(complaints) < 3).all()
+    alone, after = (model.predict_proba(texts)[-1] for texts in (["awful"], ["not", "awful"]))
+    assert alone == pytest.approx(after)
 
 
 def test_stars_contradict_a_text_only_when_far_and_unlikely():

@@ -10,7 +10,7 @@ from typer.testing import CliRunner
 
 from reviewkit.models.softmax import log_softmax
 from reviewkit.predictor.encoder import extra
-from reviewkit.predictor.encoder.estimator import fit_top, held_out
+from reviewkit.predictor.encoder.estimator import fit_trusts, held_out
 from reviewkit.tools.cli import app
 
 VERSION_2 = SAVED_MODELS / "transformer" / "version_2.reviewkit"
@@ -23,7 +23,8 @@ VERSION_2 = SAVED_MODELS / "transformer" / "version_2.reviewkit"
         (["report", "--out", "m", "--encoder", "e"], 'pip install -e ".[transformer]"'),
         (["explain", str(VERSION_2), "good"], 'pip install -e ".[transformer]"'),
         (["train", "--out", "m", "--minutes", "3"], "give --encoder too"),
-        (["train", "--out", "m", "--encoder", "e", "--minutes", "nan"], "above 0"),
+        (["train", "--out", "m", "--encoder", "e", "--minutes", "nan"], "from 0 to"),
+        (["train", "--out", "m", "--encoder", "e", "--fast"], "only one of"),
     ],
 )
 def test_a_refusal_says_what_to_do_and_writes_nothing(arguments, message, tmp_path, monkeypatch):
@@ -54,5 +55,5 @@ def test_the_top_finds_how_far_each_member_can_be_trusted():
     random = np.random.default_rng(0)
     true, noise = (log_softmax(2 * random.normal(size=(5000, 3))) for _ in range(2))
     steps = (true + random.gumbel(size=true.shape)).argmax(axis=1)
-    top = fit_top(np.dstack([log_softmax(4 * true), noise]), steps)
+    top = fit_trusts(np.dstack([log_softmax(4 * true), noise]), steps)
     assert top[:2] == pytest.approx([0.25, 0], abs=0.04)

@@ -39,7 +39,10 @@ def test_train_scores_the_test_reviews_and_then_learns_them(parquet, tmp_path, d
     rows["split"] = ["train", "train", "validation", "test"] * 100
     rows.loc[3::4, "text"] += " Zorbo"
     trained = run("train", source := parquet(rows), "--out", tmp_path / "m").stdout
-    save_model(train.tested(prepare(source)), tmp_path / "before")
+    save_model(
+        train.tested(corpus := prepare(source), train.rating_part(corpus.known, None)),
+        tmp_path / "before",
+    )
     evaluated = run("evaluate", tmp_path / "before", source).stdout
     scores, left_out = evaluated.split("\n\nLeft out: ")
     assert trained.startswith(scores) and "from before that refit" in trained
@@ -126,5 +129,5 @@ def test_explain(model):
     shown = run("explain", model, "-Wonderful, but flimsy").stdout
     assert re.search(r"Stars +\d of 5.*\n90% range +\d to \d\nHelpfulness +\d+% of voters", shown)
     assert re.search("Pushed up +'Wonderful' \\+.*\nPushed down +'flimsy' -", shown)
-    assert "base rates" in run("explain", model, "zzqx").stdout
+    assert "cannot tell" in run("explain", model, "zzqx").stdout
     assert run("explain", INPUTS / "yelp.csv", "good").exit_code == 2

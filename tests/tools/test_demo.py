@@ -30,7 +30,8 @@ def test_the_panel_answers_with_each_model_and_keeps_text_as_text(parquet, tmp_p
         assert pushes["awful"] < 0 < pushes["wonderful"]
         assert "% of voters" in card.text
     for box.value in ["<br>", "zzqx", "good " * 2000, " "]:
-        assert ("Expected rating" in answer.value) == bool(box.value.strip())
+        assert ("Expected rating" in answer.value) == ("good" in box.value)
+        assert ("cannot tell" in answer.value) == (box.value in ["<br>", "zzqx"])
     buttons.children[-1].click()
     [rating] = set(study.test["rating"][study.test["document"] == box.value])
     assert f"True rating: <b>{rating}</b>" in answer.value
@@ -77,7 +78,7 @@ def test_the_demo_in_a_browser(lab):
             live.screenshot(path=path)
 
         stars = live.locator(".stars")
-        for model in ["Naive Bayes", "RMLR", "Stacked model"]:
+        for model in ["Naive Bayes", "RMLR", "Stacked model", "Stack + frozen encoder"]:
             live.get_by_role("button", name=model).click()
             live.locator("textarea").fill("Excellent, wonderful, perfect! I love it <b>")
             expect(stars).to_have_text("★★★★★ 5")

@@ -1,5 +1,6 @@
 """Every notebook, run as a user runs it, on small samples of different shapes."""
 
+import re
 import subprocess
 import sys
 
@@ -60,17 +61,20 @@ def emoji():
 
 
 @pytest.fixture(scope="module")
-def runs(tmp_path_factory):
-    folders = {}
+def runs(tmp_path_factory, bert):
+    folders, frozen = {}, ["--encoder", bert, "--minutes", "0"]
+    options = {everything: frozen, bare: ["--fast"], noise: [], emoji: ["--quick", *frozen]}
     for sample in (everything, bare, noise, emoji):
         folder = tmp_path_factory.mktemp(sample.__name__)
         path = folder / "my 'own' <b>$reviews.csv"
         sample().to_csv(path)
         command = [sys.executable, "-m", "reviewkit", "report", path, "--out", folder / "a report"]
-        result = subprocess.run(
-            command + ["--quick"] * (sample is emoji), capture_output=True, text=True
-        )
-        assert (result.returncode, result.stderr) == (0, "")
+        result = subprocess.run(command + options[sample], capture_output=True, text=True)
+        assert result.returncode == 0, result.stderr
+        if sample is noise:  # The hub is out of reach.
+            assert re.fullmatch(".*multilingual.*\n.*stacked model alone.*\n", result.stderr)
+        else:
+            assert result.stderr == ""
         folders[sample.__name__] = folder / "a report"
     return folders
 
@@ -105,8 +109,10 @@ def test_a_tree_is_caught_learning_a_products_name(runs):
 def test_a_run_leaves_the_model_that_it_reports(runs):
     for folder in runs.values():
         reported = pd.read_csv(folder / "results.csv", index_col="model")["accuracy"]
-        saved = load_model(folder / "model.reviewkit").held_out["rating"]["model"]["accuracy"][0]
-        assert saved == pytest.approx(reported["Stacked model"], abs=1e-6)
+        saved = load_model(folder / "model.reviewkit")
+        assert f"“{saved.name}” is what reviewkit train gives" in page(folder).text
+        accuracy = saved.held_out["rating"]["model"]["accuracy"][0]
+        assert accuracy == pytest.approx(reported[saved.name], abs=1e-6)
 
 
 def test_no_word_list_shows_a_word_of_one_or_two_reviews(runs):
@@ -150,11 +156,12 @@ def test_another_language_is_noticed_and_its_words_are_shown_as_typed(runs):
 def test_a_quick_run_has_the_answer_and_no_lessons(runs):
     folder = runs["emoji"]
     assert {path.name[:2] for path in folder.glob("*.html")} == {"01", "re"}
-    assert page(folder).select_one(".output p").text.startswith("Use “Stacked model”.")
+    assert page(folder).select_one(".output p").text.startswith("Use “Stack + frozen encoder”.")
     assert "Predicting the helpful share" in page(folder).text
-    assert pd.read_csv(folder / "results.csv")["model"].tolist() == [
-        "Stacked model",
+    assert pd.read_csv(folder / "results.csv")["model"].sort_values().tolist() == [
         "Majority class",
+        "Stack + frozen encoder",
+        "Stacked model",
     ]
 
 

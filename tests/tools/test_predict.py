@@ -64,8 +64,8 @@ def test_every_row_comes_out_in_order_with_the_scores_of_the_python_api(
     written = pd.DataFrame(rows)[SCORES].replace("", "nan").astype(float)
     expected = load_model(model).predict(["awful,", "", "I love it", "None", None])
     pd.testing.assert_frame_equal(written, expected, atol=1e-4)
-    assert written.isna().all(axis=1).tolist() == [False, True, False, False, True]
-    assert "2 have no text" in notes
+    assert written.isna().all(axis=1).tolist() == [False, True, False, True, True]
+    assert "2 have no text" in notes and "1 hold nothing" in notes
 
 
 @pytest.mark.parametrize(

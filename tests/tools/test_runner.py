@@ -55,7 +55,9 @@ def run(parquet, tmp_path):
 
 
 def report(run, *options):
-    return CliRunner().invoke(app, ["report", run.source, "--out", str(run.folder), *options])
+    return CliRunner().invoke(
+        app, ["report", run.source, "--out", str(run.folder), "--fast", *options]
+    )
 
 
 def test_a_second_run_does_nothing_and_any_change_makes_it_stale(

@@ -1,6 +1,7 @@
 """Which words and phrases each review holds, found by array operations on token ids."""
 
 from collections.abc import Iterator, Sequence
+from string import ascii_lowercase
 from typing import NamedTuple
 
 import numpy as np
@@ -15,6 +16,7 @@ from reviewkit.text.sharing import FEWEST_SHARING
 from reviewkit.text.token_ids import TokenIds, numbered
 from reviewkit.text.tokenizer import Tokenizer
 
+LETTERS = set(ascii_lowercase)
 UNKNOWN = " "  # Word 0, which stands for every token outside the vocabulary.
 MOST_WORDS = 100_000
 MOST_PHRASES = 130_000  # Of each length. With MOST_WORDS, this bounds a model's size.
@@ -74,6 +76,8 @@ class Terms:
         self.is_fault_ = np.zeros(len(self.words_), dtype=bool)
         self.is_fault_[[self.words_[word] for word in faults]] = True
         self.is_word_ = np.array([word[0].isalnum() for word in self.words_])
+        # Gibberish holds stray letters too.
+        self.is_telling_ = self.is_word_ & [w not in LETTERS for w in self.words_]
 
     @property
     def word_kinds(self) -> int:
@@ -142,8 +146,10 @@ class Terms:
         return tokens.count(self.is_word_.take(tokens.ids)) > 0
 
     def can_read(self, tokens: TokenIds) -> Array:
-        """Whether each review has more than one known word for every three unknown tokens."""
-        return 3 * tokens.count(self.is_word_.take(tokens.ids)) > tokens.count(tokens.ids == 0)
+        """Whether each review has a known word, and more than one for eight unknown tokens."""
+        known, unknown = map(tokens.count, [self.is_telling_.take(tokens.ids), tokens.ids == 0])
+        readable, doubtful = 8 * known > unknown, known + unknown == 0  # Such as "A+".
+        return readable | (doubtful & self.any_known(tokens)) if doubtful.any() else readable
 
     def pairs(self, tokens: TokenIds) -> tuple[Array, Array]:
         """The end and the key of every run of two tokens within a review."""

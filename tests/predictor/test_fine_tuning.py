@@ -16,6 +16,7 @@ from typer.testing import CliRunner
 
 from reviewkit import EncoderModel, load_model
 from reviewkit.data.errors import DataError
+from reviewkit.predictor.encoder.checkpoints import frozen_network
 from reviewkit.predictor.file import save_model
 from reviewkit.predictor.model import FINE_TUNED, STACKED
 from reviewkit.study.records import rating_records
@@ -118,7 +119,7 @@ def test_bfloat16_is_used_only_on_a_cpu_that_has_it(features, expected, monkeypa
 def test_it_learns_in_float32_too(tiny, monkeypatch):
     monkeypatch.setattr("reviewkit.predictor.encoder.device.has_bfloat16", lambda: False)
     rows = made_up_reviews(900)
-    network = EncoderModel(tiny).fit(rows["text"], rows["rating"]).encoder_.network
+    network = EncoderModel(tiny).fit(rows["text"], rows["rating"]).encoder_.reader
     assert np.corrcoef(network.scores(rows["text"].tolist())[:, -1], rows["rating"])[0, 1] > 0.5
 
 
@@ -207,3 +208,24 @@ def test_no_step_insists_on_a_kernel_that_apples_gpu_lacks(monkeypatch):
     weight = torch.zeros(1, requires_grad=True)
     descend([{"params": [weight], "lr": 0.01}], lambda _: weight.sum(), np.ones(64), 1, np.inf)
     assert weight.item() < 0
+
+
+@pytest.mark.parametrize("kind", ["Bert", "DistilBert", "Roberta"])
+def test_a_frozen_network_gives_pytorchs_vectors(kind, tmp_path):
+    import torch
+    import transformers
+    from tiny_networks import save_tokenizer
+
+    texts = made_up_reviews(20)["text"].tolist()
+    shape = {"hidden_size": 64, "num_attention_heads": 2, "num_hidden_layers": 3}
+    config = getattr(transformers, f"{kind}Config")(
+        vocab_size=save_tokenizer(tmp_path, texts), initializer_range=0.1, **shape
+    )
+    torch.manual_seed(0)
+    (body := transformers.AutoModel.from_config(config).eval()).save_pretrained(tmp_path)
+    ours = frozen_network(str(tmp_path))
+    for text, vector in zip(texts, ours.vectors(texts), strict=True):
+        ids = torch.tensor([ours.tokenizer.encode(text).ids])
+        layers = body(input_ids=ids, attention_mask=ids * 0 + 1, output_hidden_states=True)
+        theirs = layers.hidden_states[2][0].mean(dim=0).numpy(force=True)
+        assert vector == pytest.approx(theirs, abs=0.05)
