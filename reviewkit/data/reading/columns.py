@@ -171,9 +171,12 @@ def rating_column(
         names = best(wordy, "rating")
     whole = [name for name in names if name in readable and ratings.on_steps(readable[name]).all()]
     names = whole or names
-    if not names or rank(names[0], "rating") < 5:  # No name settles it, so rivals count.
+    averaged = bool(names) and names[0] in readable and not whole  # Such as 3.4.
+    if not names or averaged or rank(names[0], "rating") < 5:  # No name settles it.
         rivals = [n for n in own if not is_other(n, "rating") and could_be_ratings(readable[n])]
-        if not names and len(rivals) == 1 and not looks_like_ratings(values[rivals[0]]):
+        # A plural, such as "Nights", is how a count is named.
+        sure = [n for n in rivals if looks_like_ratings(values[n]) and n[-1:].lower() != "s"]
+        if not names and len(rivals) == 1 and not sure:
             raise DataError(
                 f"no column is clearly the rating. If {quoted(rivals)} is, give --rating"
                 f" {quoted(rivals)}."

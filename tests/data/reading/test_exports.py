@@ -191,3 +191,16 @@ def test_other_layouts(layout, tmp_path):
     reviews = load_reviews(path)[:3]
     assert reviews["rating"].tolist() == [5, 1, 3]
     assert all(map(str.startswith, reviews["text"], [A, B, C]))
+
+
+@pytest.mark.parametrize(
+    ("columns", "message"),
+    [
+        ({"Nights": [1, 2, 3, 4, 5]}, "no column is clearly the rating"),
+        ({"star_rating": [3.4, 3.4, 4.1, 4.1, 4.1], "own_star": [1, 2, 3, 4, 5]}, "ambiguous"),
+    ],
+)
+def test_a_count_or_an_average_is_not_taken_for_the_rating(parquet, columns, message):
+    rows = pd.DataFrame({"comment": [f"We slept well in room {n}." for n in range(5)]} | columns)
+    with pytest.raises(ValueError, match=message):
+        load_reviews(parquet(pd.concat([rows] * 4, ignore_index=True)))
