@@ -1,5 +1,6 @@
 """Run a BERT-like network in 8-bit integers, with CTranslate2. Nothing else knows the engine."""
 
+import os
 import sys
 import tempfile
 from collections.abc import Mapping
@@ -13,6 +14,9 @@ from reviewkit.data.arrays import Array
 
 def start_engine(settings: Mapping[str, Any], weights: Mapping[str, Array], threads: int) -> Any:
     """From the form in which a model file keeps a network. Each thread reads batches of its own."""
+    # The engine stops at AVX2 unless told, because AVX-512 slows the first processors that had it.
+    if "AVX512_ICL" in np.show_config("dicts")["SIMD Extensions"].get("found", []):
+        os.environ.setdefault("CT2_FORCE_CPU_ISA", "AVX512")
     ctranslate2, specs = without_torch("ctranslate2"), without_torch("ctranslate2.specs")
     body = specs.TransformerEncoderSpec(
         settings["layers"],
