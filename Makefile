@@ -6,7 +6,7 @@ export SOURCE := $(or $(value DATA),clothing)
 export CORPORA_FOLDER := $(value CORPORA)
 # Options count only on the command line: a shell may have its own TITLE.
 OPTIONS := TEXT RATING TITLE PRODUCT DATE HELPFUL_VOTES TOTAL_VOTES SCALE LABELS DATE_ORDER SHEET \
-	ENCODING SEPARATOR ROUND_TO SAMPLE QUICK FAST ENCODER MINUTES MODEL
+	ENCODING SEPARATOR ROUND_TO SAMPLE QUICK FAST ENCODER MINUTES MODEL THEMES
 GIVEN := $(foreach name,$(OPTIONS),$(if $(findstring command,$(origin $(name))),$(name)))
 $(foreach name,$(GIVEN),$(eval export REVIEWKIT_$(name) := $$(value $(name))))
 unexport DATA CORPORA $(GIVEN)
@@ -21,9 +21,9 @@ PY := .venv/bin/python
 INSTALLED := .venv/installed
 endif
 
-NOTEBOOKS := $(foreach source,$(notdir $(wildcard notebooks/source/0*.py)),$(firstword $(subst _, ,$(source))))
+NOTEBOOKS := $(foreach source,$(notdir $(wildcard notebooks/source/0*.py notebooks/source/11_*.py)),$(firstword $(subst _, ,$(source))))
 
-.PHONY: report $(NOTEBOOKS) inspect demo setup test test-browser test-encoder test-transformer lint benchmark appendix publish publish-appendix lock clean help
+.PHONY: report $(NOTEBOOKS) brief inspect demo setup test test-browser test-encoder test-transformer lint benchmark appendix publish publish-appendix lock clean help
 
 report: $(INSTALLED) ## run the stale notebooks and write the report; DATA=<file, folder, URL or data set name>, QUICK=1, FAST=1, ENCODER=<hub name or folder>
 	@$(PY) -m reviewkit report -- "$$SOURCE"
@@ -31,6 +31,9 @@ report: $(INSTALLED) ## run the stale notebooks and write the report; DATA=<file
 
 $(NOTEBOOKS): $(INSTALLED)
 	@$(PY) -m reviewkit report --only $@ -- "$$SOURCE"
+
+brief: $(INSTALLED) ## write one page that says what to fix; DATA= as above, THEMES=<your own themes>
+	@$(PY) -m reviewkit brief -- "$$SOURCE"
 
 inspect: $(INSTALLED) ## show how DATA is read, and what is dropped
 	@$(PY) -m reviewkit inspect -- "$$SOURCE"

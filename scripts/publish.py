@@ -25,7 +25,7 @@ from reviewkit.tools.report.notebooks import DEMO
 from reviewkit.tools.report.runner import build
 
 ROOT = Path(__file__).resolve().parents[1]
-PATTERNS = {"figures": "0[1-9]_*.png", "notebooks": "0[1-9]_*.ipynb"}
+PATTERNS = {"figures": "[01][1-9]_*.png", "notebooks": "[01][1-9]_*.ipynb"}
 BENCHMARKS_DOC = ROOT / "docs" / "benchmarks.md"
 
 

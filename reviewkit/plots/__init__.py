@@ -1,6 +1,7 @@
 """Functions that take data and return a Figure, all in one theme."""
 
 from reviewkit.plots.brands import brands
+from reviewkit.plots.changes import change
 from reviewkit.plots.comparisons import accuracy_against, intervals, shares_right
 from reviewkit.plots.curves import lines, sweep
 from reviewkit.plots.distributions import (
@@ -23,6 +24,7 @@ __all__ = [
     "brands",
     "by_rating",
     "calibration",
+    "change",
     "clouds",
     "confusion",
     "frequent_words",

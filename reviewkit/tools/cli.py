@@ -177,6 +177,32 @@ def report(
 
 @command
 @reads_reviews
+def brief(
+    file: Source = "clothing",
+    out: Annotated[
+        Path | None, typer.Option(help="The folder to write to.", show_default="build/<name>-brief")
+    ] = None,
+    themes: Annotated[
+        Path | None, from_make("themes", "Your own themes, in the form of a brief's themes.txt.")
+    ] = None,
+    fast: Annotated[bool, from_make("fast", "Use no encoder, and so find no themes.")] = False,
+    *,
+    options: Options,
+) -> None:
+    """Write a page that says what to fix, on which product and since when, and its tables."""
+    from reviewkit.study.run import Run
+    from reviewkit.tools.brief.files import PAGE, make_brief
+
+    out = out or Path("build", f"{Run.of(file).folder.name}-brief")
+    found = make_brief(file, out, themes, fast, options)
+    typer.echo(
+        found.missing.get("themes", f"Themes: {len(found.themes)}.")
+        + f" Alerts: {len(found.alerts):,}. Wrote {out / PAGE}, and the tables beside it."
+    )
+
+
+@command
+@reads_reviews
 def train(
     file: Source = "clothing",
     *,

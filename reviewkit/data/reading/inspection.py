@@ -28,14 +28,16 @@ def facts(reading: Reading) -> dict[str, Any]:
 
 def statement(reading: Reading) -> str:
     """In short, for a command to say before it starts."""
-    ratings = reading.reviews["rating"]
-    low, high = reading.ends or (ratings.min(), ratings.max())
+    scale = "Ratings are estimated from the text, by the general model."
+    if (ratings := reading.reviews.get("rating")) is not None:
+        low, high = reading.ends or (ratings.min(), ratings.max())
+        scale = f"The scale is {low:g} to {high:g}."
     dropped = "; ".join(f"{reason}: {count:,}" for reason, count in reading.dropped.items())
     columns = Columns(reading.columns, reading.parts, reading.unread)
     return (
         f"Read {reading.name}{read_as(reading.guessed)}:"
-        f" {taken(columns, (*ROLES, *reading.columns))} The scale is {low:g} to {high:g}."
-        f" Kept {len(ratings):,} of {reading.rows_read:,} rows{f' ({dropped})' if dropped else ''}."
+        f" {taken(columns, (*ROLES, *reading.columns))} {scale} Kept {len(reading.reviews):,}"
+        f" of {reading.rows_read:,} rows{f' ({dropped})' if dropped else ''}."
     )
 
 

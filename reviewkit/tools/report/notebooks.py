@@ -9,7 +9,7 @@ from nbformat import NotebookNode
 
 from reviewkit.study.run import HOME
 
-NETWORKS, STACK, REPORT = "06", "07", "09"
+NETWORKS, STACK, REPORT, BRIEF = "06", "07", "09", "11"
 COMMENTARY_TAG = "default-data"
 
 
@@ -67,9 +67,7 @@ class Notebook:
 def notebooks(quick: bool = False) -> list[Notebook]:
     """In order. A quick run has only the data and the report."""
     folder = HOME / "notebooks" / "source"
-    return [
-        Notebook(source) for source in sorted(folder.glob("0[19]_*.py" if quick else "0[1-9]_*.py"))
-    ]
+    return list(map(Notebook, sorted(folder.glob("0[19]_*.py" if quick else "[01][1-9]_*.py"))))
 
 
 def appendix() -> list[Notebook]:

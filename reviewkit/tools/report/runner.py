@@ -24,10 +24,10 @@ from reviewkit.data.reading.options import Options
 from reviewkit.data.reading.sources import checksum, read_path
 from reviewkit.data.table import Reading
 from reviewkit.data.writing import write_text
-from reviewkit.study.run import PACKAGE, Run
+from reviewkit.study.run import BRIEF_FILES, PACKAGE, Run
 from reviewkit.tools.report.execution import execute
 from reviewkit.tools.report.folder import check_names, redrafting
-from reviewkit.tools.report.notebooks import NETWORKS, REPORT, STACK, Notebook, notebooks
+from reviewkit.tools.report.notebooks import BRIEF, NETWORKS, REPORT, STACK, Notebook, notebooks
 from reviewkit.tools.report.pages import page
 from reviewkit.tools.report.workers import workers
 
@@ -45,6 +45,7 @@ def build(run: Run, only: str | None = None, options: Options | None = None) -> 
             f"{run.source} is read in one fixed way. Give options only with a file of your own."
         )
     wanted = [notebook for notebook in everything if only in (None, REPORT, notebook.number)]
+    wanted.sort(key=lambda notebook: notebook.number == REPORT)
     result, started = shown(run.folder / wanted[-1].page), time.monotonic()
     with local(run.source) as path:
         check_folder(run, wanted, path)
@@ -175,7 +176,7 @@ def produce(notebook: Notebook, run: Run, inputs: bytes) -> str:
     """Execute a notebook and write its files. The stamp comes last, so it vouches for the rest."""
     started, expected = time.monotonic(), fingerprint(notebook, run, inputs)
     usual = run.is_default and not run.fast and not run.encoder
-    changed = run.quick or (not usual and notebook.number in (STACK, REPORT))
+    changed = run.quick or (not usual and notebook.number in (STACK, REPORT, BRIEF))
     node = notebook.read(commentary=run.source == DEFAULT and not changed)
     clear(notebook, run)
     (run.records / notebook.number).mkdir()
@@ -203,7 +204,7 @@ def has_encoder(notebook: Notebook, run: Run) -> bool:
 
 
 def fingerprint(notebook: Notebook, run: Run, inputs: bytes) -> str:
-    if notebook.number in (STACK, REPORT):
+    if notebook.number in (STACK, REPORT, BRIEF):
         inputs += model_stamp(run, inputs).encode()
     if has_encoder(notebook, run):
         inputs += repr([run.minutes, *version_of(run.encoder)]).encode()
@@ -225,6 +226,8 @@ def shared_inputs(run: Run, data: object) -> bytes:
 
 def outputs(notebook: Notebook, run: Run) -> list[Path]:
     paths = [run.folder / "notebooks" / f"{notebook.name}.ipynb", run.folder / notebook.page]
+    if notebook.number == BRIEF:
+        paths += [run.brief / name for name in BRIEF_FILES]
     return [*paths, run.folder / "results.csv"] if notebook.number == REPORT else paths
 
 

@@ -1,0 +1,226 @@
+"""What to fix: the tables behind a brief."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import pandas as pd
+from threadpoolctl import threadpool_limits
+
+from reviewkit.data.arrays import in_parts
+from reviewkit.data.copies import originals
+from reviewkit.data.errors import DataError
+from reviewkit.data.progress import tell
+from reviewkit.data.scale import MOST_RATINGS, Ends
+from reviewkit.data.table import documents
+from reviewkit.data.writing import typed_path
+from reviewkit.findings import mismatches
+from reviewkit.findings.alerts import alerts, dated_products
+from reviewkit.findings.costs import stars_lost
+from reviewkit.findings.merit import lists_to_show
+from reviewkit.findings.themes.discovery import Examples, Themes, complaints, no_themes, praise
+from reviewkit.findings.themes.file import read_themes
+from reviewkit.findings.themes.reading import AT_EACH_END, read_clauses
+from reviewkit.findings.themes.subjects import Subjects
+from reviewkit.predictor.general import general
+from reviewkit.predictor.model import Model
+from reviewkit.text.language import is_english
+
+MOST_REVIEWS, MOST_CHARACTERS = 60_000, 22_000_000  # For the encoder.
+SHOWN = [
+    "product",
+    "place",
+    "row",
+    "rating",
+    "helpful_votes",
+    "total_votes",
+    "merit",
+    "title",
+    "text",
+]
+NO_THEMES = {
+    "encoder": "No themes were sought, because that needs the encoder, and this run had none.",
+    "few": "Too few reviews make the same complaint to name a theme.",
+}
+
+
+@dataclass(frozen=True)
+class Brief:
+    """Six tables, in which `row` is a review's position in the table that was given.
+
+    `missing` says, by a table's name, why it could not be made. `reviews` are those that the
+    themes and alerts rest on: each once, and a sample if `is_sampled`. `examples` are the themes
+    in the form that `brief` takes.
+    """
+
+    themes: pd.DataFrame
+    mentions: pd.DataFrame
+    praise: pd.DataFrame
+    alerts: pd.DataFrame
+    mismatches: pd.DataFrame
+    show_first: pd.DataFrame
+    examples: Examples
+    missing: dict[str, str]
+    reviews: pd.DataFrame
+    total: int
+    ends: Ends
+    is_rated: bool
+    is_sampled: bool
+
+
+def brief(
+    reviews: pd.DataFrame,
+    themes: Examples | str | Path | None = None,
+    scale: Ends | None = None,
+    fast: bool = False,
+) -> Brief:
+    """What the reviews complain of, what that costs in stars, on which product, and since when.
+
+    `reviews` is a table like `load_reviews`' own, of which only `text` is needed. `themes` are your
+    own: a themes file, or example phrases by name. With `fast` there is no encoder, so no themes.
+    """
+    if "text" not in reviews or reviews.empty:
+        raise DataError("Give a table of reviews with a column `text`, as `load_reviews` does.")
+    given = read_themes(typed_path(themes)) if isinstance(themes, str | Path) else themes
+    if given and not all(phrases and not isinstance(phrases, str) for phrases in given.values()):
+        raise DataError("Give each theme a list of example phrases.")
+    texts = reviews["text"].dropna().tolist()
+    model = None if fast and is_rated(reviews) else general_model(texts, fast, is_rated(reviews))
+    with threadpool_limits(1):  # Sums then add up in one order, so a file always gives one brief.
+        return brief_with(model, reviews, given, scale)
+
+
+def general_model(texts: list[str], fast: bool, can_do_without: bool) -> Model | None:
+    from reviewkit.predictor.encoder.hub import default_encoder
+
+    try:
+        fast = fast or not default_encoder(texts)
+        return None if fast and can_do_without else general(fast, texts)
+    except DataError as error:
+        if not can_do_without:
+            raise
+        tell(f"{error} Going on without themes.")
+        return None
+
+
+def brief_with(
+    model: Model | None,
+    table: pd.DataFrame,
+    given: Examples | None = None,
+    scale: Ends | None = None,
+) -> Brief:
+    """The same, where `model` is the general model."""
+    rated, everyone = is_rated(table), tidied(table)
+    reviews = affordable(everyone)
+    sampled = len(reviews) < len(everyone)
+    clauses = None
+    if model and model.encoder:
+        clauses = read_clauses(reviews, model, is_english(reviews["text"].tolist()))
+    if not rated:
+        assert model
+        tones = clauses.tones["mean"] if clauses else counted_stars(model, reviews)
+        everyone = reviews = reviews.assign(rating=tones).fillna({"rating": 3})
+    low, high = ends = (scale or ends_of(everyone["rating"])) if rated else (1, 5)
+    everyone = everyone.assign(height=(everyone["rating"] - low) / ((high - low) or 1))
+    reviews = everyone.loc[reviews.index]
+
+    faults, virtues, tones, read = no_themes(), no_themes(), None, 1
+    if model and clauses and len(clauses.table):
+        subjects, read = Subjects(clauses), len(clauses.in_full)
+        faults, virtues = complaints(subjects, reviews, given), praise(subjects, reviews)
+        tones = clauses.tones[clauses.tones.index.isin(model.unseen(reviews).index)]
+        del subjects
+    missing = {} if faults.examples else {"themes": NO_THEMES["few" if clauses else "encoder"]}
+    del clauses
+    has = marks(faults, reviews.index)
+    themes = summary(faults, len(reviews)).join(stars_lost(has, reviews["rating"]), on="theme")
+    themes = themes.sort_values("stars_lost", ascending=False, kind="stable", ignore_index=True)
+    first = ["theme", "reviews", "stars_lost", "stars_lost_low", "stars_lost_high"]
+
+    if "product" not in reviews or reviews["product"].nunique() < 2:
+        missing["products"] = "The reviews do not name two or more products."
+    if not dated_products(reviews):
+        missing["changes"] = (
+            "No product has enough dated reviews to tell."
+            if "date" in reviews
+            else "The reviews have no dates."
+        )
+    can_check = rated and everyone["rating"].nunique() <= MOST_RATINGS
+    if (odd := mismatches.mismatches(everyone, tones) if can_check else None) is None:
+        odd = pd.DataFrame(columns=mismatches.COLUMNS)
+        missing["mismatches"] = (
+            "There are too few happy and unhappy reviews, on too few steps of the scale, to tell."
+            if rated
+            else "The reviews have no ratings."
+        )
+    if (shown := lists_to_show(everyone)) is None:
+        shown = pd.DataFrame(columns=SHOWN)
+        missing["show_first"] = "The reviews have no helpful votes, or too few to learn from."
+    return Brief(
+        themes[[*first, *themes.columns.drop(first)]],
+        faults.mentions,
+        summary(virtues, read).sort_values(
+            "reviews", ascending=False, kind="stable", ignore_index=True
+        ),
+        alerts(reviews, has),
+        odd.join(everyone.reindex(columns=["product", "title", "text"])).reset_index(drop=True),
+        shown.reindex(columns=SHOWN).reset_index(drop=True),
+        {name: faults.examples[name] for name in themes["theme"]},
+        missing,
+        reviews,
+        len(table),
+        ends,
+        rated,
+        sampled,
+    )
+
+
+def is_rated(reviews: pd.DataFrame) -> bool:
+    return "rating" in reviews and bool(reviews["rating"].notna().any())
+
+
+def ends_of(ratings: pd.Series) -> Ends:
+    """A file of one and two stars, or of fours and fives, is still on a scale of five."""
+    low, high = float(ratings.min()), float(ratings.max())
+    return (1, 5) if 1 <= low <= high <= 5 else (low, high)
+
+
+def tidied(table: pd.DataFrame) -> pd.DataFrame:
+    """Indexed by position, with a review that was exported twice kept once."""
+    reviews = table.reset_index(drop=True).dropna(axis=1, how="all")
+    reviews = reviews.dropna(subset=reviews.columns.intersection(["text", "rating"]))
+    if "date" in reviews:
+        reviews["date"] = pd.to_datetime(reviews["date"], utc=True).dt.tz_localize(None)
+    keys = reviews.filter(["product", "date", "rating"]).assign(text=originals(reviews["text"]))
+    return reviews.assign(document=documents(reviews))[~keys.duplicated()]
+
+
+def affordable(reviews: pd.DataFrame) -> pd.DataFrame:
+    sizes = (
+        reviews["document"].str.len().clip(upper=120 * AT_EACH_END).sample(frac=1, random_state=0)
+    )
+    return reviews.loc[sizes[sizes.cumsum() <= MOST_CHARACTERS].index[:MOST_REVIEWS].sort_values()]
+
+
+def counted_stars(model: Model, reviews: pd.DataFrame) -> pd.Series:
+    parts = in_parts(reviews["document"], 10_000)
+    return pd.concat(model.predict(part)["expected_rating"] for part in parts)
+
+
+def marks(themes: Themes, rows: pd.Index) -> pd.DataFrame:
+    """True where a review has a theme."""
+    mentions = themes.mentions
+    found = {
+        name: rows.isin(mentions["row"][mentions["theme"] == name]) for name in themes.examples
+    }
+    return pd.DataFrame(found, rows, dtype=bool)
+
+
+def summary(themes: Themes, reviews: int) -> pd.DataFrame:
+    """Each theme's reviews, its commonest words, and quotes from two of the reviews."""
+    rows = []
+    for name in themes.examples:
+        own = themes.mentions[themes.mentions["theme"] == name].drop_duplicates("row")
+        quotes = [*own["clause"][~own["clause"].str.lower().duplicated()][:2], "", ""]
+        words = ", ".join(themes.words.get(name, []))
+        rows.append([name, len(own), len(own) / reviews, words, *quotes[:2]])
+    return pd.DataFrame(rows, columns=["theme", "reviews", "share", "words", "quote_1", "quote_2"])

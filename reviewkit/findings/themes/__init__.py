@@ -1,0 +1,1 @@
+"""What reviews complain of and praise: from clauses to named themes."""

@@ -1,0 +1,128 @@
+"""From clauses to named themes: complaints, praise, and the clauses that speak for each."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from scipy.special import expit, logit
+from sklearn.preprocessing import normalize
+
+from reviewkit.data.arrays import Array
+from reviewkit.findings.themes.groups import FEWEST, NONE, Groups, find_groups, given_groups
+from reviewkit.findings.themes.pockets import find_pockets
+from reviewkit.findings.themes.subjects import Subjects, roots
+
+MOST_THEMES, MOST_COMMON, MOST_POCKETS, MOST_PRAISE = 25, 22, 6, 8
+KNOWN = 0.75  # The cosine at which a pocket is a theme that was found already.
+EXAMPLES = 8
+UNTIDY = r'[\d#@"“(*\\:]|(?i:^(?:so|because|which|when|if|not only|to)\b|\b(?:of|is|to|the|and)$)'
+
+Examples = dict[str, list[str]]
+
+
+@dataclass(frozen=True)
+class Themes:
+    """`mentions` has a `row`, `theme` and `clause` for each clause, a theme's best quotes first."""
+
+    mentions: pd.DataFrame
+    examples: Examples
+    words: dict[str, list[str]]
+
+
+def no_themes() -> Themes:
+    return Themes(pd.DataFrame(columns=["row", "theme", "clause"]).astype({"row": int}), {}, {})
+
+
+def complaints(subjects: Subjects, reviews: pd.DataFrame, given: Examples | None = None) -> Themes:
+    """`reviews` has each one's `height` on the scale, from 0 to 1. Unhappy ones shape the themes."""
+    table, X = one_side(subjects, reviews, -1)
+    is_english = subjects.clauses.is_english
+    groups = find_groups(table, X, is_english)
+    if given:
+        groups = given_groups(groups, [subjects.of(phrases) for phrases in given.values()])
+        return named(subjects, table, X, groups, given)
+    groups = groups.first(MOST_COMMON)
+    pockets = find_pockets(table, X, is_english)
+    known = groups.centres[groups.themes != NONE]
+    pockets = pockets[~(pockets @ known.T > KNOWN).any(axis=1)][:MOST_POCKETS]
+    groups = groups.first(MOST_THEMES - len(pockets))
+    return named(subjects, table, X, groups.joined(pockets, MOST_THEMES + np.arange(len(pockets))))
+
+
+def praise(subjects: Subjects, reviews: pd.DataFrame) -> Themes:
+    """Of the reviews that were read in full."""
+    table, X = one_side(subjects, reviews, 1)
+    groups = find_groups(table.assign(shortfall=0), X, subjects.clauses.is_english)
+    return named(subjects, table, X, groups.first(MOST_PRAISE))
+
+
+def one_side(subjects: Subjects, reviews: pd.DataFrame, side: int) -> tuple[pd.DataFrame, Array]:
+    """The complaints or the praise that names something, and its vectors."""
+    clauses = subjects.clauses
+    table = clauses.table.assign(specific=subjects.specific, telling=subjects.telling)
+    table = table[(table["side"] == side) & (table["specific"] > 0)]
+    if side > 0:  # Kind words in an unhappy review are often sarcasm.
+        table = table[table["row"].map(reviews["height"]) > 0.6]
+    if table.empty:
+        X = subjects.of(["-"])[:0]
+    else:
+        X = subjects.of(table["clause"].tolist(), clauses.vectors[table.index])
+    # Talk of novels is all vaguer than talk of kettles, so a clause stands among its file's own.
+    odds = logit(table["specific"].clip(1e-4, 1 - 1e-4))
+    heights = table["row"].map(reviews["height"]).astype(float)
+    return table.assign(
+        standing=expit(odds + np.clip(0.7 - odds.median(), 0, 2.5)),
+        weight=np.interp(heights, [0.25, 1], [1, 0.15 if side < 0 else 1]),
+        shortfall=reviews["height"].mean() - heights,
+        product=table["row"].map(reviews["product"]) if "product" in reviews else None,
+    ).reset_index(drop=True), X
+
+
+def named(
+    subjects: Subjects, table: pd.DataFrame, X: Array, groups: Groups, given: Examples | None = None
+) -> Themes:
+    """A theme is named by a short, central, outspoken clause, and quoted by longer ones."""
+    parts, examples, words = [no_themes().mentions], dict(given or {}), {}
+    for number, members in table.groupby(groups.assign(X)):
+        if number == NONE or (not given and members["row"].nunique() < FEWEST):
+            continue
+        vectors, texts = X[members.index], members["clause"]
+        common = subjects.commonest(texts.tolist())
+        if not (common or given or number >= MOST_THEMES) and subjects.clauses.is_english:
+            continue  # Clauses with no word in common share only a mood.
+        if members["side"].iloc[0] > 0 and any({*common[:2]} & {*w[:2]} for w in words.values()):
+            continue  # Praise is much alike, and its list is short.
+        merit, letters = typicality(members, vectors), texts.str.len()
+        best = (merit - outside(letters, 18, 42) / 80).idxmax()
+        name = list(given)[number] if given else texts[best][:1].upper() + texts[best][1:]
+        # A quote must bear out the name, and add something to it.
+        merit += 0.5 * (vectors @ (subjects.of([name])[0] if given else X[best])).clip(max=0.75)
+        merit += 0.2 * members["specific"]
+        merit -= outside(letters, 40, 110) / 120 + (texts.str.lower() == name.lower())
+        quotes = members.loc[merit.sort_values(ascending=False, kind="stable").index]
+        parts.append(quotes[["row", "clause"]].assign(theme=name))
+        words[name] = common
+        if not given:
+            nearest = (vectors @ groups.centres[groups.themes == number].T).argmax(axis=0)
+            phrases = [name, *members["clause"].iloc[nearest], *quotes["clause"][:2]]
+            examples[name] = list({p.lower(): p for p in phrases}.values())[:EXAMPLES]
+    return Themes(pd.concat(parts, ignore_index=True), examples, words)
+
+
+def typicality(members: pd.DataFrame, vectors: Array) -> pd.Series:
+    """High for a clause that is central, in the theme's usual words, and whole without its sentence."""
+    centre = normalize([np.average(vectors, axis=0, weights=members["weight"])])[0]
+    texts = members["clause"]
+    said = texts.map(roots).explode().dropna()
+    usual = said.map(said.value_counts() / len(texts)).astype(float) ** 0.5
+    usual = (usual.groupby(level=0).sum() / (usual.groupby(level=0).size() + 1)).reindex(
+        texts.index
+    )
+    merit = vectors @ centre + 0.2 * members["specific"] + 0.08 * abs(members["stars"] - 3)
+    merit += 0.08 * members["telling"].clip(upper=2) + 0.8 * usual.fillna(0)
+    merit += 0.1 * members["weight"]
+    return merit - 0.15 * texts.str.contains(UNTIDY)
+
+
+def outside(sizes: pd.Series, low: int, high: int) -> pd.Series:
+    return (sizes - sizes.clip(low, high)).abs()

@@ -1,0 +1,1 @@
+"""The brief: a page for a manager, and the tables behind it."""

@@ -1,0 +1,78 @@
+"""The brief's folder. It replaces only its own files, and never a themes file that was edited."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+
+import pandas as pd
+
+from reviewkit.data.errors import DataError
+from reviewkit.data.progress import tell
+from reviewkit.data.reading.files import local, name_of
+from reviewkit.data.reading.inspection import statement
+from reviewkit.data.reading.options import Options
+from reviewkit.data.reading.unrated import product_names, read_any
+from reviewkit.data.writing import check_target, whole_or_nothing, write_text
+from reviewkit.findings.briefing import Brief, brief
+from reviewkit.findings.themes.file import read_themes, themes_text
+from reviewkit.study.run import BRIEF_FILES, BRIEF_TABLES
+from reviewkit.tools.brief.page import page
+from reviewkit.tools.commands.spreadsheet import write_rows
+from reviewkit.tools.report.folder import check_names, own_files, redrafting
+
+PAGE, THEMES = BRIEF_FILES[:2]
+
+
+def make_brief(source: str, out: Path, themes: Path | None, fast: bool, options: Options) -> Brief:
+    if themes and fast:
+        raise DataError("--fast uses no encoder and finds no themes, so leave out --themes or it.")
+    given = read_themes(themes) if themes else None
+    is_inside = themes is not None and themes.resolve() == (out / THEMES).resolve()
+    with local(source) as path:
+        check_folder(
+            out, [name for name in BRIEF_FILES if name != THEMES or not is_inside], path, themes
+        )
+        reading = read_any(path, name_of(source), options)
+        tell(statement(reading))
+        names = product_names(path, reading.name, options) if "product" in reading.reviews else {}
+        with redrafting(out, False, out / THEMES if is_inside else path) as draft:
+            found = brief(reading.reviews, given, reading.ends, fast)
+            save_brief(replace(found, examples=given or found.examples), reading.name, names, draft)
+            if is_inside:
+                (draft / THEMES).unlink()
+    return found
+
+
+def check_folder(out: Path, names: list[str], source: Path, themes: Path | None) -> None:
+    for name in names:
+        check_target(out / name, source, *filter(None, [themes]))
+    if own_files(out, source) - set(BRIEF_FILES):
+        raise DataError(f"{out} holds the files of a report. Give --out another folder.")
+    if THEMES in names and (out / THEMES).is_file() and THEMES not in own_files(out, source):
+        raise DataError(
+            f"{out / THEMES} is not as reviewkit wrote it, and would be lost. Give it to --themes,"
+            " or give --out another folder."
+        )
+    check_names(out, names, source)
+
+
+def save_brief(found: Brief, title: str, names: Mapping[str, str], folder: Path) -> None:
+    """`names` are the products' names by their ids."""
+    write_text(folder / PAGE, page(found, title, names))
+    write_text(folder / THEMES, themes_text(found.examples))
+    for name in BRIEF_TABLES:
+        table = getattr(found, name)
+        if name == "mentions":
+            table = table.sort_values("row", kind="stable")
+        if "date" in table:
+            table = table.assign(date=table["date"].dt.strftime("%Y-%m-%d"))
+        if names and "product" in table:
+            table = table.assign(product_name=table["product"].map(names))
+        with whole_or_nothing(folder / f"{name}.csv") as stream:
+            write_rows(stream, table.apply(cells), pd.DataFrame(), header=True)
+
+
+def cells(column: pd.Series) -> pd.Series:
+    if pd.api.types.is_float_dtype(column):
+        column = column.map(lambda number: f"{number:.6g}", na_action="ignore")
+    return column.astype(object).where(column.notna(), "")

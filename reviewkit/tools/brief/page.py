@@ -1,0 +1,102 @@
+"""The brief as one page, with no scripts, for a phone or for paper."""
+
+import io
+from base64 import b64encode
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import jinja2
+import pandas as pd
+
+from reviewkit import plots
+from reviewkit.findings.alerts import RATING, dated_products
+from reviewkit.findings.briefing import Brief
+from reviewkit.text.clauses import plain
+
+QUOTED, LISTED, PRODUCTS, CHANGES = 5, 8, 6, 3
+
+
+def page(found: Brief, title: str, names: Mapping[str, str]) -> str:
+    environment = jinja2.Environment(
+        autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True
+    )
+    environment.filters |= {
+        "name": lambda product: name_of(product, names),
+        "short": short,
+        "share": lambda share: f"{share:.0%}" if share >= 0.02 or not share else f"{share:.1%}",
+        "count": "{:,}".format,
+        "stars": lambda stars: f"{round(stars, 2) + 0:.2f}".replace("-", "−"),
+    }
+    template = environment.from_string(Path(__file__).with_name("page.html.j2").read_text("utf-8"))
+    themes = found.themes[found.themes["reviews"] > 0]
+    products, changes = (found.alerts[found.alerts["kind"] == k] for k in ("product", "change"))
+    shown = found.show_first
+    if shown["product"].notna().any():
+        sizes = shown["product"].map(found.reviews["product"].value_counts()).fillna(0)
+        shown = shown[shown["product"] == shown["product"][sizes.idxmax()]]
+    return template.render(
+        title=title,
+        brief=found,
+        mean=found.reviews["rating"].mean(),
+        themes=records(themes[:LISTED]),
+        quoted=QUOTED,
+        longest=max(themes["stars_lost_high"].max(), 1e-9),
+        praise=records(found.praise[:4]),
+        products=[with_quote(found, alert) for alert in records(gravest(found, products))],
+        product_count=len(products),
+        changes=[with_plot(found, alert, names) for alert in records(changes[:CHANGES])],
+        change_count=len(changes),
+        mismatches=records(found.mismatches[:2]),
+        show_first=records(shown[:2]),
+        rating=RATING,
+    )
+
+
+def gravest(found: Brief, alerts: pd.DataFrame) -> pd.DataFrame:
+    """Those whose reviews are unhappiest and most out of line; and each theme once, at first."""
+    if alerts.empty:
+        return alerts
+    said = found.mentions.join(found.reviews[["product", "height"]], on="row")
+    heights = alerts.join(said.groupby(["product", "theme"])["height"].mean(), ["product", "theme"])
+    times = (alerts["rate"] / (alerts["other_rate"] + 0.001)).clip(upper=30)
+    order = (alerts["rate"] * times * (1.1 - heights["height"]) ** 2).sort_values(ascending=False)
+    alerts = alerts.loc[order.index]
+    return alerts.iloc[alerts.groupby("theme").cumcount().argsort(kind="stable")[:PRODUCTS]]
+
+
+def with_quote(found: Brief, alert: dict[str, Any]) -> dict[str, Any]:
+    said = found.mentions[found.mentions["theme"] == alert["theme"]]
+    own = said[said["row"].map(found.reviews["product"]) == alert["product"]]
+    return alert | {"quote": own["clause"].iloc[0]}
+
+
+def with_plot(found: Brief, alert: dict[str, Any], names: Mapping[str, str]) -> dict[str, Any]:
+    products = dated_products(found.reviews)
+    rows = next(rows for product, rows in products if product in (None, alert["product"]))
+    values, label = rows["rating"], "average rating"
+    if alert["theme"] != RATING:
+        said = found.mentions["row"][found.mentions["theme"] == alert["theme"]]
+        values, label = pd.Series(rows.index.isin(said), rows.index), "share of its reviews"
+    title = short(name_of(alert["product"], names), 36)
+    figure = plots.change(rows["period"], values, alert["date"], title, label)
+    figure.savefig(png := io.BytesIO(), format="png", dpi=170, metadata={"Software": None})
+    is_monthly = (rows["period"].dt.day == 1).all()
+    when = f"{'' if is_monthly else alert['date'].day} {alert['date']:%B %Y}".strip()
+    return alert | {"png": b64encode(png.getvalue()).decode(), "when": when}
+
+
+def name_of(product: Any, names: Mapping[str, str]) -> str:
+    if pd.isna(product):
+        return "All reviews"
+    name = names.get(product, str(product))
+    return f"Product {name}" if name.isdigit() else short(name, 70)
+
+
+def short(text: str, most: int) -> str:
+    text = " ".join(plain(text).split())
+    return text if len(text) <= most else text[:most].rsplit(" ", 1)[0] + "…"
+
+
+def records(table: pd.DataFrame) -> list[dict[str, Any]]:
+    return table.to_dict("records")
