@@ -11,6 +11,7 @@ from typing import Any
 
 import pandas as pd
 
+from benchmarks.brief.tables import brief_tables
 from benchmarks.corpora import describe, sources
 from benchmarks.general import general
 from benchmarks.helpfulness import helpfulness
@@ -41,6 +42,7 @@ def main(folder: str = "", *only: str) -> None:
         "helpfulness": partial(helpfulness, files),
         "parts": partial(parts, files),
     }
+    tables |= brief_tables(files)
     for file in files:
         if Path(file).stem == "amazon-phones":
             tables["classics"] = partial(classics, file)

@@ -1,15 +1,15 @@
-"""Which product has a theme, and since when. False discoveries are held to 5% of the alerts."""
+"""Which product has a theme, and since when. Benjamini and Hochberg's rule limits false alarms."""
 
 import numpy as np
 import pandas as pd
 from scipy.stats import false_discovery_control, hypergeom
 
-from reviewkit.data.arrays import Array
 from reviewkit.data.progress import Progress
-from reviewkit.findings.changes import Timeline, periods
+from reviewkit.findings.changes import Timeline, lengths, periods
 
-FALSE_DISCOVERIES = 0.025  # For each of the two kinds.
-FEWEST_MENTIONS, FEWEST_DATED, FAR_MORE = 4, 40, 2
+# The share of false discoveries allowed: of products, of changes in their own faults, of others.
+PRODUCTS, OWN_CHANGES, OTHER_CHANGES = 0.025, 0.04, 0.02
+FEWEST_MENTIONS, FEWEST_REVIEWS, FEWEST_DATED, FAR_MORE = 5, 10, 40, 2
 RATING = "(rating)"  # In place of a theme.
 COLUMNS = [
     "kind",
@@ -23,99 +23,93 @@ COLUMNS = [
     "q",
 ]
 
+Alert = dict[str, object]
+Product = tuple[str | None, pd.DataFrame]
+
 
 def alerts(reviews: pd.DataFrame, has: pd.DataFrame) -> pd.DataFrame:
-    """`rate` is the product's, or that since `date`; `other_rate` is the others', or that before."""
-    rows = [*product_alerts(reviews, has), *change_alerts(reviews, has)]
-    return pd.DataFrame(rows, columns=COLUMNS).astype({"date": "datetime64[s]"})
+    """`rate` is the product's, or that since `date`. `other_rate` is the rest's, or that before.
+
+    A product's own faults are tested for a change first, and by themselves. They are chosen without
+    the dates, and are few, so that a new fault is not lost among thousands of tests.
+    """
+    excess, products = product_alerts(reviews, has), dated_products(reviews)
+    faults = {name: [a["theme"] for a in excess if a["product"] == name] for name, _ in products}
+    flagged = [(name, rows) for name, rows in products if faults[name]]
+    own = [Timeline(rows, has.loc[rows.index, faults[name]], False) for name, rows in flagged]
+    every = [Timeline(rows, has.loc[rows.index], True) for _, rows in products]
+    changes: dict[object, Alert] = {}
+    for alert in changed(flagged, own, has, OWN_CHANGES) + changed(
+        products, every, has, OTHER_CHANGES
+    ):
+        changes.setdefault(alert["product"], alert)
+    table = pd.DataFrame([*excess, *changes.values()], columns=COLUMNS)
+    return table.astype({"date": "datetime64[s]"})
 
 
-def product_alerts(reviews: pd.DataFrame, has: pd.DataFrame) -> list[list[object]]:
+def product_alerts(reviews: pd.DataFrame, has: pd.DataFrame) -> list[Alert]:
     """Fisher's exact test of each product and theme, against all the other products."""
     if "product" not in reviews or reviews["product"].nunique() < 2 or has.empty:
         return []
     sizes, counts = reviews.groupby("product").size(), has.groupby(reviews["product"]).sum()
     total, everywhere = sizes.sum(), counts.sum().to_numpy()
-    counts, size = (
-        counts[sizes >= FEWEST_MENTIONS],
-        sizes[sizes >= FEWEST_MENTIONS].to_numpy()[:, None],
-    )
-    if counts.empty:
+    if (counts := counts[sizes >= FEWEST_REVIEWS]).empty:
         return []
-    own = counts.to_numpy()
+    own, size = counts.to_numpy(), sizes[counts.index].to_numpy()[:, None]
     chances = np.ones(own.shape)
     i, j = np.nonzero(own >= FEWEST_MENTIONS)
     chances[i, j] = hypergeom.sf(own[i, j] - 1, total, everywhere[j], size[i, 0]).clip(0, 1)
     q = false_discovery_control(chances, axis=None).reshape(own.shape)
     rate, other = own / size, (everywhere - own) / (total - size)
-    found = np.argwhere((q <= FALSE_DISCOVERIES) & (rate >= FAR_MORE * other))
+    # Long reviews have more of every theme, so the gap must stand among those of like length too.
+    usual = has.groupby(lengths(reviews)).transform("mean").groupby(reviews["product"]).sum()
+    due = usual.loc[counts.index].to_numpy(float)
+    is_far = own * (everywhere - due) >= FAR_MORE * due * (everywhere - own)
+    found = np.argwhere((q <= PRODUCTS) & (rate >= FAR_MORE * other) & is_far)
     return [
-        [
-            "product",
-            counts.index[i],
-            has.columns[j],
-            None,
-            rate[i, j],
-            other[i, j],
-            size[i, 0],
-            total - size[i, 0],
-            q[i, j],
-        ]
+        {"kind": "product", "product": counts.index[i], "theme": has.columns[j], "q": q[i, j]}
+        | {"rate": rate[i, j], "reviews": size[i, 0]}
+        | {"other_rate": other[i, j], "other_reviews": total - size[i, 0]}
         for i, j in sorted(found, key=lambda pair: chances[*pair])
     ]
 
 
-def change_alerts(reviews: pd.DataFrame, has: pd.DataFrame) -> list[list[object]]:
-    """At most one for each product. A file that names no products is one product."""
-    products = dated_products(reviews)
-    timelines = [Timeline(rows, has.loc[rows.index]) for _, rows in products]
-    shuffles, progress = (
-        max(1000, round(3 * len(products) / FALSE_DISCOVERIES)),
-        Progress("Tested product"),
-    )
-    chances: list[Array] = []
+def changed(
+    products: list[Product], timelines: list[Timeline], has: pd.DataFrame, level: float
+) -> list[Alert]:
+    """At most one change for each product, the clearest first."""
+    shuffles = int(np.clip(3 * len(products) / level, 2000, 100_000))
+    chances, progress, found = [], Progress("Tested for a change in product"), []
     for timeline in timelines:
-        chances.append(timeline.chances(min(shuffles, 100_000)))
+        chances.append(timeline.chances(shuffles))
         progress.count(len(chances), len(timelines))
     least = np.array([each.min() for each in chances])
     q = false_discovery_control(least) if products else least
-    bar = FALSE_DISCOVERIES * (q <= FALSE_DISCOVERIES).sum() / max(len(q), 1)
-    found = []
-    for at in np.flatnonzero(q <= FALSE_DISCOVERIES):
+    passed = np.flatnonzero(q <= level)
+    for at in passed:
         (product, rows), timeline = products[at], timelines[at]
         # A theme says more than the rating does, so it comes first if it passes too.
-        passing = np.flatnonzero(chances[at] <= max(bar, least[at]))
-        for series in sorted(passing, key=lambda s: (s == 0, -timeline.scores[s])):
-            date, theme = timeline.date(series), [RATING, *has][series]
-            values, since = (
-                has.loc[rows.index, theme] if series else rows["rating"],
-                rows["period"] >= date,
-            )
+        passing = np.flatnonzero(chances[at] <= max(level * len(passed) / len(q), least[at]))
+        for series in sorted(passing.tolist(), key=lambda s: (s == 0, -timeline.scores[s])):
+            date, theme = timeline.date(series), [RATING, *timeline.names][series]
+            values = has.loc[rows.index, theme] if series else rows["rating"]
+            since = rows["period"] >= date
             rate, other = values[since].mean(), values[~since].mean()
             if series:
-                high, low = (rate, other) if timeline.rose(series) else (other, rate)
-                is_large = high >= 1.5 * low
+                is_large = rate >= 1.5 * other if timeline.rose(series) else other >= 1.5 * rate
             else:
-                is_large = abs(rows["height"][since].mean() - rows["height"][~since].mean()) >= 0.05
+                is_large = np.ptp(rows["height"].groupby(since).mean()) >= 0.05
             if is_large:
-                row = [
-                    "change",
-                    product,
-                    theme,
-                    date,
-                    rate,
-                    other,
-                    since.sum(),
-                    (~since).sum(),
-                    q[at],
-                ]
-                found.append((timeline.scores[series], row))
+                alert = {"kind": "change", "product": product, "theme": theme, "date": date}
+                alert |= {"rate": rate, "reviews": since.sum(), "q": q[at]}
+                alert |= {"other_rate": other, "other_reviews": (~since).sum()}
+                found.append((timeline.scores[series], alert))
                 break
-    return [row for _, row in sorted(found, key=lambda pair: -pair[0])]
+    return [alert for _, alert in sorted(found, key=lambda pair: -pair[0])]
 
 
-def dated_products(reviews: pd.DataFrame) -> list[tuple[str | None, pd.DataFrame]]:
-    """The products with enough dated reviews to test. Each review gains its `period`."""
+def dated_products(reviews: pd.DataFrame) -> list[Product]:
+    """Those with enough dated reviews, which gain a `period`. A file without products is one."""
     if "date" not in reviews:
         return []
     dated = reviews.dropna(subset="date")

@@ -119,8 +119,8 @@ def brief_with(
         assert model
         tones = clauses.tones["mean"] if clauses else counted_stars(model, reviews)
         everyone = reviews = reviews.assign(rating=tones).fillna({"rating": 3})
-    low, high = ends = (scale or ends_of(everyone["rating"])) if rated else (1, 5)
-    everyone = everyone.assign(height=(everyone["rating"] - low) / ((high - low) or 1))
+    ends = (scale or ends_of(everyone["rating"])) if rated else (1, 5)
+    everyone = with_heights(everyone, ends)
     reviews = everyone.loc[reviews.index]
 
     faults, virtues, tones, read = no_themes(), no_themes(), None, 1
@@ -192,6 +192,11 @@ def tidied(table: pd.DataFrame) -> pd.DataFrame:
         reviews["date"] = pd.to_datetime(reviews["date"], utc=True).dt.tz_localize(None)
     keys = reviews.filter(["product", "date", "rating"]).assign(text=originals(reviews["text"]))
     return reviews.assign(document=documents(reviews))[~keys.duplicated()]
+
+
+def with_heights(reviews: pd.DataFrame, ends: Ends) -> pd.DataFrame:
+    """A review's `height` is its rating, from 0 at the bottom of the scale to 1 at the top."""
+    return reviews.assign(height=(reviews["rating"] - ends[0]) / ((ends[1] - ends[0]) or 1))
 
 
 def affordable(reviews: pd.DataFrame) -> pd.DataFrame:

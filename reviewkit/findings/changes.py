@@ -16,6 +16,11 @@ def periods(dates: pd.Series) -> pd.Series:
     return months if months.nunique() > 3 else dates.dt.normalize()
 
 
+def lengths(reviews: pd.DataFrame) -> Array:
+    """A number that reviews of like length share."""
+    return pd.factorize(np.floor(2 * np.log2(reviews["text"].str.len() + 20)))[0]
+
+
 class Timeline:
     """Series 0 is the rating, and the others are the themes. A score is a log likelihood ratio.
 
@@ -24,15 +29,16 @@ class Timeline:
     among reviews of like length.
     """
 
-    def __init__(self, rows: pd.DataFrame, has: pd.DataFrame) -> None:
+    def __init__(self, rows: pd.DataFrame, has: pd.DataFrame, with_rating: bool) -> None:
+        self.names = list(has)
         self.steps, self.dates = pd.factorize(rows["period"], sort=True)
-        self.lengths = pd.factorize(np.floor(2 * np.log2(rows["text"].str.len() + 20)))[0]
+        self.lengths = lengths(rows)
         self.hits, self.themes = np.nonzero(has.to_numpy(bool))
         self.totals = has.sum().to_numpy(float)
         usual = has.groupby(self.lengths).transform("mean").astype(float)
         self.expected = usual.groupby(self.steps).sum().cumsum().to_numpy()
         ratings = rows["rating"].to_numpy(float)
-        self.ratings = (ratings - ratings.mean()) / (ratings.std() or 1)
+        self.ratings = with_rating * (ratings - ratings.mean()) / (ratings.std() or 1)
         self.before = np.bincount(self.steps).cumsum()
         self.cuts = np.flatnonzero(
             np.minimum(self.before, len(rows) - self.before) >= FEWEST_ON_A_SIDE

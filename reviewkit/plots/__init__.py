@@ -3,6 +3,7 @@
 from reviewkit.plots.brands import brands
 from reviewkit.plots.changes import change
 from reviewkit.plots.comparisons import accuracy_against, intervals, shares_right
+from reviewkit.plots.costs import costs
 from reviewkit.plots.curves import lines, sweep
 from reviewkit.plots.distributions import (
     bars,
@@ -27,6 +28,7 @@ __all__ = [
     "change",
     "clouds",
     "confusion",
+    "costs",
     "frequent_words",
     "histogram",
     "intervals",

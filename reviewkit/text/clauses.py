@@ -5,7 +5,8 @@ import regex
 from reviewkit.text.pieces import rewrite
 from reviewkit.text.tokenizer import MARKUP
 
-CONTRASTS = "but|however|although|whereas|except that|pero|aunque|mais|aber|jedoch|porém|però|maar|но|однако"
+CONTRASTS = "but|however|although|whereas|except that"
+CONTRASTS += "|pero|aunque|mais|aber|jedoch|porém|però|maar|но|однако"
 BREAK = regex.compile(r"(?i)(?:<|&lt;)(?:br|/p|/li)\s*/?(?:>|&gt;)")
 ESCAPED = regex.compile(r'\\{1,4}"')
 STOP = regex.compile(

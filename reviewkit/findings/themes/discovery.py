@@ -9,7 +9,7 @@ from sklearn.preprocessing import normalize
 
 from reviewkit.data.arrays import Array
 from reviewkit.findings.themes.groups import FEWEST, NONE, Groups, find_groups, given_groups
-from reviewkit.findings.themes.pockets import find_pockets
+from reviewkit.findings.themes.pockets import centre_of, find_pockets
 from reviewkit.findings.themes.subjects import Subjects, roots
 
 MOST_THEMES, MOST_COMMON, MOST_POCKETS, MOST_PRAISE = 25, 22, 6, 8
@@ -34,19 +34,21 @@ def no_themes() -> Themes:
 
 
 def complaints(subjects: Subjects, reviews: pd.DataFrame, given: Examples | None = None) -> Themes:
-    """`reviews` has each one's `height` on the scale, from 0 to 1. Unhappy ones shape the themes."""
+    """`reviews` has each one's `height` on the scale. The unhappy ones shape the themes most."""
     table, X = one_side(subjects, reviews, -1)
     is_english = subjects.clauses.is_english
     groups = find_groups(table, X, is_english)
     if given:
         groups = given_groups(groups, [subjects.of(phrases) for phrases in given.values()])
         return named(subjects, table, X, groups, given)
-    groups = groups.first(MOST_COMMON)
+    known = groups.centres[groups.first(MOST_COMMON).themes != NONE]
     pockets = find_pockets(table, X, is_english)
-    known = groups.centres[groups.themes != NONE]
-    pockets = pockets[~(pockets @ known.T > KNOWN).any(axis=1)][:MOST_POCKETS]
-    groups = groups.first(MOST_THEMES - len(pockets))
-    return named(subjects, table, X, groups.joined(pockets, MOST_THEMES + np.arange(len(pockets))))
+    pockets = [p for p in pockets if not (known @ centre_of(X[p]) > KNOWN).any()][:MOST_POCKETS]
+    groups = groups.first(min(MOST_COMMON, MOST_THEMES - len(pockets)))
+    for number, pocket in reversed(list(enumerate(pockets, MOST_THEMES))):
+        groups = groups.joined(centre_of(X[pocket])[None], np.array([number]))
+        table.loc[pocket, "pocket"] = number
+    return named(subjects, table, X, groups)
 
 
 def praise(subjects: Subjects, reviews: pd.DataFrame) -> Themes:
@@ -72,6 +74,7 @@ def one_side(subjects: Subjects, reviews: pd.DataFrame, side: int) -> tuple[pd.D
     heights = table["row"].map(reviews["height"]).astype(float)
     return table.assign(
         standing=expit(odds + np.clip(0.7 - odds.median(), 0, 2.5)),
+        pocket=NONE,
         weight=np.interp(heights, [0.25, 1], [1, 0.15 if side < 0 else 1]),
         shortfall=reviews["height"].mean() - heights,
         product=table["row"].map(reviews["product"]) if "product" in reviews else None,
@@ -82,8 +85,9 @@ def named(
     subjects: Subjects, table: pd.DataFrame, X: Array, groups: Groups, given: Examples | None = None
 ) -> Themes:
     """A theme is named by a short, central, outspoken clause, and quoted by longer ones."""
-    parts, examples, words = [no_themes().mentions], dict(given or {}), {}
-    for number, members in table.groupby(groups.assign(X)):
+    parts, examples, words = [no_themes().mentions], dict(given or {}), Examples()
+    nearest = groups.assign(X, table["standing"].to_numpy())
+    for number, members in table.groupby(table["pocket"].where(table["pocket"] != NONE, nearest)):
         if number == NONE or (not given and members["row"].nunique() < FEWEST):
             continue
         vectors, texts = X[members.index], members["clause"]
@@ -94,23 +98,25 @@ def named(
             continue  # Praise is much alike, and its list is short.
         merit, letters = typicality(members, vectors), texts.str.len()
         best = (merit - outside(letters, 18, 42) / 80).idxmax()
-        name = list(given)[number] if given else texts[best][:1].upper() + texts[best][1:]
+        name = (
+            list(given)[number] if given else texts[best][:1].upper() + texts[best][1:].rstrip(".")
+        )
         # A quote must bear out the name, and add something to it.
-        merit += 0.5 * (vectors @ (subjects.of([name])[0] if given else X[best])).clip(max=0.75)
-        merit += 0.2 * members["specific"]
-        merit -= outside(letters, 40, 110) / 120 + (texts.str.lower() == name.lower())
+        merit += 0.9 * (vectors @ (subjects.of([name])[0] if given else X[best])).clip(max=0.8)
+        merit += 0.4 * members["specific"]
+        merit -= outside(letters, 42, 110) / 70 + (texts.str.lower() == name.lower())
         quotes = members.loc[merit.sort_values(ascending=False, kind="stable").index]
         parts.append(quotes[["row", "clause"]].assign(theme=name))
         words[name] = common
         if not given:
-            nearest = (vectors @ groups.centres[groups.themes == number].T).argmax(axis=0)
-            phrases = [name, *members["clause"].iloc[nearest], *quotes["clause"][:2]]
+            central = (vectors @ groups.centres[groups.themes == number].T).argmax(axis=0)
+            phrases = [name, *members["clause"].iloc[central], *quotes["clause"][:2]]
             examples[name] = list({p.lower(): p for p in phrases}.values())[:EXAMPLES]
     return Themes(pd.concat(parts, ignore_index=True), examples, words)
 
 
 def typicality(members: pd.DataFrame, vectors: Array) -> pd.Series:
-    """High for a clause that is central, in the theme's usual words, and whole without its sentence."""
+    """High for a clause that is central, outspoken, in the theme's usual words, and whole."""
     centre = normalize([np.average(vectors, axis=0, weights=members["weight"])])[0]
     texts = members["clause"]
     said = texts.map(roots).explode().dropna()
@@ -118,10 +124,19 @@ def typicality(members: pd.DataFrame, vectors: Array) -> pd.Series:
     usual = (usual.groupby(level=0).sum() / (usual.groupby(level=0).size() + 1)).reindex(
         texts.index
     )
-    merit = vectors @ centre + 0.2 * members["specific"] + 0.08 * abs(members["stars"] - 3)
+    merit = (
+        vectors @ centre
+        + 0.2 * members["specific"]
+        + 0.12 * members["side"] * (members["stars"] + 1.5 * members["counted"])
+    )
     merit += 0.08 * members["telling"].clip(upper=2) + 0.8 * usual.fillna(0)
     merit += 0.1 * members["weight"]
-    return merit - 0.15 * texts.str.contains(UNTIDY)
+    merit -= 0.15 * (texts.str.contains(UNTIDY) | texts.str.isupper())
+    # Of the likely ones, prefer what many others say in nearly the same way.
+    likely = np.argsort(-merit.to_numpy(), kind="stable")[:500]
+    echoes = np.zeros(len(merit))
+    echoes[likely] = np.sort(vectors[likely] @ vectors.T, axis=1)[:, -20:].mean(axis=1)
+    return merit + 1.2 * echoes
 
 
 def outside(sizes: pd.Series, low: int, high: int) -> pd.Series:

@@ -10,6 +10,7 @@ from sklearn.cluster import KMeans
 from sklearn.preprocessing import normalize
 
 from reviewkit.data.arrays import Array, in_parts
+from reviewkit.findings.themes.subjects import roots
 
 RUNS, MOST_GROUPS, MOST_CLUSTERED = 4, 55, 15_000
 FEWEST = 5  # Reviews in a theme.
@@ -26,16 +27,15 @@ class Groups:
     centres: Array
     themes: Array
 
-    def assign(self, X: Array) -> Array:
-        """Each clause's theme, or `NONE`."""
-        found = [np.zeros(0, int)]
-        for part in in_parts(X, 10_000):
-            if not len(self.themes):
-                return np.full(len(X), NONE)
-            nearness = part @ self.centres.T - 0.1 * (self.themes == NONE)
+    def assign(self, X: Array, standing: Array) -> Array:
+        """Each clause's theme, or `NONE`. The vaguer a clause, the nearer it must be."""
+        found = np.full(len(X), NONE)
+        for rows in in_parts(np.arange(len(X)), 10_000) if len(self.themes) else []:
+            nearness = X[rows] @ self.centres.T - 0.1 * (self.themes == NONE)
             nearest = self.themes[nearness.argmax(axis=1)]
-            found.append(np.where(nearness.max(axis=1) > BELONGS, nearest, NONE))
-        return np.concatenate(found)
+            bar = BELONGS + 0.4 * (0.7 - standing[rows]).clip(min=0)
+            found[rows] = np.where(nearness.max(axis=1) > bar, nearest, NONE)
+        return found
 
     def joined(self, centres: Array, themes: Array) -> "Groups":
         return Groups(np.vstack([self.centres, centres]), np.r_[self.themes, themes])
@@ -52,7 +52,8 @@ def find_groups(table: pd.DataFrame, X: Array, is_english: bool) -> Groups:
     core = core.sample(min(len(core), MOST_CLUSTERED), random_state=0)
     if len(core) < 3 * FEWEST:
         return Groups(X[:0], np.zeros(0, int))
-    count = int(min(MOST_GROUPS, np.sqrt(len(core)), len(np.unique(X[core.index], axis=0))))
+    distinct = len(np.unique(X[core.index].round(2), axis=0))
+    count = int(min(MOST_GROUPS, np.sqrt(len(core)), distinct))
     centres, facts = [], []
     for seed in range(RUNS):
         means = KMeans(count, n_init=1, max_iter=30, random_state=seed)
@@ -66,15 +67,28 @@ def find_groups(table: pd.DataFrame, X: Array, is_english: bool) -> Groups:
     themes[good] = 0
     if good.sum() > 1:
         themes[good] = fcluster(linkage(pooled[good], "average", "cosine"), 1 - SAME, "distance")
-    # Two themes are one if their centres are, though their outlying groups may differ.
-    if len(numbers := np.unique(themes[good])) > 1:
-        middles = [pooled[themes == number].mean(axis=0) for number in numbers]
-        pairs = fcluster(linkage(middles, "complete", "cosine"), 1 - TWINS, "distance")
-        themes[good] = pairs[np.searchsorted(numbers, themes[good])]
+    if good.any():
+        themes[good] = without_twins(pooled[good], themes[good], core, X[core.index])
     totals = pd.Series(worths[good]).groupby(themes[good]).agg(["sum", "size"])
     again = totals[totals["size"] >= RUNS / 2]  # What only one run found was its luck.
     ranks = again["sum"].rank(method="first", ascending=False) - 1
     return Groups(pooled, ranks.reindex(themes, fill_value=NONE).to_numpy(int))
+
+
+def without_twins(centres: Array, themes: Array, core: pd.DataFrame, X: Array) -> Array:
+    """Two themes are one if their middles are near, or fairly near and in the same words."""
+    numbers, places = np.unique(themes, return_inverse=True)
+    if len(numbers) < 2:
+        return themes
+    middles = normalize([centres[themes == number].mean(axis=0) for number in numbers])
+    words = []
+    for near in (X @ middles.T > SAME).T:
+        counts = core["clause"][near].map(roots).explode().value_counts()
+        words.append(set(counts.index[counts > near.sum() / 2]))
+    alike = np.array([[bool(a) and 2 * len(a & b) >= len(a | b) for a in words] for b in words])
+    distances = (1 - middles @ middles.T - 0.35 * alike).clip(min=0)
+    tree = linkage(distances[np.triu_indices(len(numbers), 1)], "complete")
+    return fcluster(tree, 1 - TWINS, "distance")[places]
 
 
 def worth(group: pd.DataFrame, members: Array, table: pd.DataFrame, is_english: bool) -> float:
@@ -98,7 +112,7 @@ def is_foreign(clauses: pd.Series) -> bool:
 
 
 def given_groups(found: Groups, examples: list[Array]) -> Groups:
-    """A user's themes. Each takes over the groups that are plainly its own, and so their wording."""
+    """A user's themes. Each takes over the groups that are plainly its own. Far ones stay apart."""
     centres = normalize([vectors.mean(axis=0) for vectors in examples])
     own = np.arange(len(examples))
     nearness = np.column_stack(
@@ -108,6 +122,6 @@ def given_groups(found: Groups, examples: list[Array]) -> Groups:
         ]
     )
     second, best = np.sort(np.pad(nearness, [(0, 0), (1, 0)]), axis=1)[:, -2:].T
-    themes = np.where(best > SAME, nearness.argmax(axis=1), NONE)
-    keep = (themes == NONE) | (best - second > 0.1)
+    themes = np.where(best > 0.6, nearness.argmax(axis=1), NONE)
+    keep = (best < 0.5) | ((themes != NONE) & (best - second > 0.1))
     return Groups(found.centres[keep], themes[keep]).joined(centres, own)

@@ -9,17 +9,18 @@ from reviewkit.data.arrays import Array, in_parts
 from reviewkit.findings.themes.groups import FEWEST, is_foreign
 
 RADII = (0.3, 0.45, 0.6)  # Cosines with one clause.
+JOINS = 0.48  # The cosine with a pocket's centre.
 CHANCE = 0.02  # Of finding any pocket where there is none.
 MOST_OF_A_PRODUCT = 3000
 
 
-def find_pockets(table: pd.DataFrame, X: Array, is_english: bool) -> Array:
-    """Their centres, the gravest first.
+def find_pockets(table: pd.DataFrame, X: Array, is_english: bool) -> list[pd.Index]:
+    """Each one's clauses, the gravest first.
 
     Round each clause, count the like clauses of other reviews. Too many from its own product
     make a pocket, where "too many" allows for every clause and radius that was tried.
     """
-    table = table[(table["standing"] > 0.5) & table["product"].notna()]
+    table = table[(table["standing"] > 0.3) & table["product"].notna()]
     table = table.groupby("product").head(MOST_OF_A_PRODUCT)
     everyone, found = X[table.index], []
     for _, own in table.groupby("product"):
@@ -42,17 +43,26 @@ def find_pockets(table: pd.DataFrame, X: Array, is_english: bool) -> Array:
                 if grave := gravity(members):
                     found.append((grave * np.log(-np.log(chances[:, at].min() + 1e-300)), members))
 
-    centres = X[:0]
+    pockets, centres = [], X[:0]
     for _, members in sorted(found, key=lambda pocket: -pocket[0]):
-        centre = normalize(X[members.index].mean(axis=0, keepdims=True))
-        is_new = not (centres @ centre.T > 0.5).any()
-        if is_new and not (is_english and is_foreign(members["clause"])):
-            centres = np.vstack([centres, centre])
-    return centres
+        if (centres @ centre_of(X[members.index]) > 0.55).any():
+            continue
+        own = table[table["product"] == members["product"].iloc[0]]
+        for _ in range(2):  # Take in the product's other wordings of it.
+            members = own[
+                (X[own.index] @ centre_of(X[members.index]) > JOINS) | own.index.isin(members.index)
+            ]
+        if not (is_english and is_foreign(members["clause"])):
+            pockets.append(members.index)
+            centres = np.vstack([centres, centre_of(X[members.index])])
+    return pockets
+
+
+def centre_of(vectors: Array) -> Array:
+    return normalize(vectors.mean(axis=0, keepdims=True))[0]
 
 
 def gravity(members: pd.DataFrame) -> float:
-    """0 unless it is plainly a fault, or costs stars. Much else is peculiar to one product."""
+    """0 unless it reads as a fault. Much else is peculiar to one product."""
     specific, stars, shortfall = (members[c].mean() for c in ("specific", "stars", "shortfall"))
-    is_grave = specific > 0.75 or (shortfall > 0.25 and specific > 0.6)
-    return float(is_grave * specific * (3 - stars) * (1 + max(shortfall, 0)))
+    return float((specific > 0.62) * specific * (3 - stars) * (1 + max(shortfall, 0)))

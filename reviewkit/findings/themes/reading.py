@@ -21,7 +21,8 @@ class Clauses:
     """`table` has a `row`, `clause`, `stars` and `side` for each, and `vectors` has a row for each.
 
     A side is -1 for a complaint, 1 for praise and 0 for neither. Only complaints are kept from
-    reviews that were not read `in_full`. `tones` sums up each review.
+    reviews that were not read `in_full`. `counted` is the tone by words
+    alone, and `tones` sums up each review.
     """
 
     table: pd.DataFrame
@@ -41,7 +42,7 @@ def read_clauses(reviews: pd.DataFrame, model: Model, is_english: bool) -> Claus
     head, table = model.encoder.reader, cut(reviews)
     in_full = reviews.sample(min(len(reviews), READ_IN_FULL), random_state=0).index
     counted = model.stack.probabilities(model.stack.read(table["clause"].tolist())) @ model.scale
-    table = table.assign(stars=counted, full=table["row"].isin(in_full))
+    table = table.assign(stars=counted, counted=counted, full=table["row"].isin(in_full))
     wanted = table.index[table["full"] | (counted < PLAINLY_PRAISE) | (not is_english)]
 
     kept, found, progress = (

@@ -14,7 +14,7 @@ from reviewkit.findings.alerts import RATING, dated_products
 from reviewkit.findings.briefing import Brief
 from reviewkit.text.clauses import plain
 
-QUOTED, LISTED, PRODUCTS, CHANGES = 5, 8, 6, 3
+QUOTED, LISTED, PRODUCTS, CHANGES = 5, 6, 4, 2
 
 
 def page(found: Brief, title: str, names: Mapping[str, str]) -> str:
@@ -42,7 +42,7 @@ def page(found: Brief, title: str, names: Mapping[str, str]) -> str:
         themes=records(themes[:LISTED]),
         quoted=QUOTED,
         longest=max(themes["stars_lost_high"].max(), 1e-9),
-        praise=records(found.praise[:4]),
+        praise=records(found.praise[:3]),
         products=[with_quote(found, alert) for alert in records(gravest(found, products))],
         product_count=len(products),
         changes=[with_plot(found, alert, names) for alert in records(changes[:CHANGES])],
@@ -59,8 +59,10 @@ def gravest(found: Brief, alerts: pd.DataFrame) -> pd.DataFrame:
         return alerts
     said = found.mentions.join(found.reviews[["product", "height"]], on="row")
     heights = alerts.join(said.groupby(["product", "theme"])["height"].mean(), ["product", "theme"])
-    times = (alerts["rate"] / (alerts["other_rate"] + 0.001)).clip(upper=30)
-    order = (alerts["rate"] * times * (1.1 - heights["height"]) ** 2).sort_values(ascending=False)
+    times = (alerts["rate"] / (alerts["other_rate"] + 0.001)).clip(upper=50)
+    order = (alerts["rate"].clip(upper=0.15) * times * (1.3 - heights["height"])).sort_values(
+        ascending=False
+    )
     alerts = alerts.loc[order.index]
     return alerts.iloc[alerts.groupby("theme").cumcount().argsort(kind="stable")[:PRODUCTS]]
 
@@ -90,7 +92,7 @@ def name_of(product: Any, names: Mapping[str, str]) -> str:
     if pd.isna(product):
         return "All reviews"
     name = names.get(product, str(product))
-    return f"Product {name}" if name.isdigit() else short(name, 70)
+    return f"Product {name}" if name.isdigit() else short(name, 50)
 
 
 def short(text: str, most: int) -> str:

@@ -45,6 +45,7 @@ def build(run: Run, only: str | None = None, options: Options | None = None) -> 
             f"{run.source} is read in one fixed way. Give options only with a file of your own."
         )
     wanted = [notebook for notebook in everything if only in (None, REPORT, notebook.number)]
+    wanted = [notebook for notebook in wanted if (only, notebook.number) != (REPORT, BRIEF)]
     wanted.sort(key=lambda notebook: notebook.number == REPORT)
     result, started = shown(run.folder / wanted[-1].page), time.monotonic()
     with local(run.source) as path:

@@ -1,0 +1,66 @@
+"""Recorded checks of the brief."""
+
+import pandas as pd
+
+from reviewkit.study.benchmarks.tables import table
+
+
+def labels() -> pd.DataFrame:
+    rows = table("brief_labels").set_index("system")
+    best = rows["mean_f1"].filter(like="NMF").max()
+    shown = {
+        "themes": rows["themes"],
+        "mean F1": rows["mean_f1"],
+        "times the better NMF": (rows["mean_f1"] / best).map("{:.2f}".format),
+        "tweets given a theme": rows["covered"].map("{:.0%}".format),
+    }
+    return pd.DataFrame(shown)
+
+
+def planted() -> pd.DataFrame:
+    rows = table("brief_planted").assign(near=lambda rows: rows["months_off"] <= 1)
+    kinds = rows.groupby(["corpus", "kind"], sort=False)
+    near = kinds["near"].agg(tally)
+    shown = {
+        "median sentences planted": kinds["planted"].median().astype(int),
+        "found": kinds["found"].agg(tally),
+        "and dated within a month": near.where(near.index.get_level_values("kind") == "change"),
+    }
+    return pd.DataFrame(shown).reset_index("kind")
+
+
+def shuffled() -> pd.DataFrame:
+    silent = table("brief_shuffled")["alerts"] == 0
+    return silent.groupby("corpus", sort=False).agg(tally).to_frame("runs with no alert")
+
+
+def halves() -> pd.DataFrame:
+    corpora = table("brief_halves").groupby("corpus", sort=False)
+    agree = corpora["agree"].agg(lambda counts: ", ".join(map(str, counts)))
+    return pd.DataFrame({"reviews": corpora["reviews"].first(), "of five, in each split": agree})
+
+
+def flipped() -> pd.DataFrame:
+    shares = table("brief_flipped").pivot_table("precision", "corpus", "system", sort=False)
+    return shares.map("{:.0%}".format).rename_axis(columns=None)
+
+
+def votes() -> pd.DataFrame:
+    means = (
+        table("brief_votes")
+        .groupby(["system", "seen"], sort=False)[["top_five", "spearman"]]
+        .mean()
+    )
+    cells = means.apply(lambda row: f"{row['top_five']:.3f} / {row['spearman']:.3f}", axis=1)
+    return cells.unstack(sort=False).rename(columns="{:.0%} seen".format).rename_axis(columns=None)
+
+
+def speed() -> pd.DataFrame:
+    rows = table("brief_speed")
+    seconds = rows[["seconds", "cpu_seconds"]].round().astype(int)
+    shown = [rows["reviews"], seconds, rows["gb"].map("{:.1f}".format)]
+    return pd.concat(shown, axis=1).set_axis(["reviews", "seconds", "CPU seconds", "GB"], axis=1)
+
+
+def tally(hits: pd.Series) -> str:
+    return f"{hits.sum()} of {len(hits)}"
