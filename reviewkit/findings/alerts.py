@@ -30,14 +30,14 @@ Product = tuple[str | None, pd.DataFrame]
 def alerts(reviews: pd.DataFrame, has: pd.DataFrame) -> pd.DataFrame:
     """`rate` is the product's, or that since `date`. `other_rate` is the rest's, or that before.
 
-    A product's own faults are tested for a change first, and by themselves. They are chosen without
+    A product's own faults are tested for a rise first, and by themselves. They are chosen without
     the dates, and are few, so that a new fault is not lost among thousands of tests.
     """
     excess, products = product_alerts(reviews, has), dated_products(reviews)
     faults = {name: [a["theme"] for a in excess if a["product"] == name] for name, _ in products}
     flagged = [(name, rows) for name, rows in products if faults[name]]
-    own = [Timeline(rows, has.loc[rows.index, faults[name]], False) for name, rows in flagged]
-    every = [Timeline(rows, has.loc[rows.index], True) for _, rows in products]
+    own = [Timeline(rows, has.loc[rows.index, faults[name]], True) for name, rows in flagged]
+    every = [Timeline(rows, has.loc[rows.index], False) for _, rows in products]
     changes: dict[object, Alert] = {}
     for alert in changed(flagged, own, has, OWN_CHANGES) + changed(
         products, every, has, OTHER_CHANGES
@@ -96,7 +96,9 @@ def changed(
             since = rows["period"] >= date
             rate, other = values[since].mean(), values[~since].mean()
             if series:
-                is_large = rate >= 1.5 * other if timeline.rose(series) else other >= 1.5 * rate
+                before, after = rows["text"].str.len().groupby(since).mean()
+                has_risen = rate >= 1.5 * other * max(1, after / before)
+                is_large = has_risen if timeline.rose(series) else other >= 1.5 * rate
             else:
                 is_large = np.ptp(rows["height"].groupby(since).mean()) >= 0.05
             if is_large:

@@ -6,7 +6,7 @@ from scipy.special import xlogy
 
 from reviewkit.data.arrays import Array
 
-FEWEST_ON_A_SIDE, MOST_CUTS = 10, 16
+FEWEST_ON_A_SIDE, MOST_CUTS = 10, 24
 ENOUGH = 10  # Shuffles that beat the real dates. After so many, more would change nothing.
 
 
@@ -26,19 +26,20 @@ class Timeline:
 
     A long review has more of every theme, and reviews get shorter over the years. So a theme is
     held against what reviews of those lengths lead one to expect, and its dates are shuffled only
-    among reviews of like length.
+    among reviews of like length. That costs power, and a test for `only_rises` in themes needs none
+    of it.
     """
 
-    def __init__(self, rows: pd.DataFrame, has: pd.DataFrame, with_rating: bool) -> None:
-        self.names = list(has)
+    def __init__(self, rows: pd.DataFrame, has: pd.DataFrame, only_rises: bool) -> None:
+        self.names, self.only_rises = list(has), only_rises
         self.steps, self.dates = pd.factorize(rows["period"], sort=True)
-        self.lengths = lengths(rows)
+        self.lengths = lengths(rows) * (not only_rises)
         self.hits, self.themes = np.nonzero(has.to_numpy(bool))
         self.totals = has.sum().to_numpy(float)
         usual = has.groupby(self.lengths).transform("mean").astype(float)
         self.expected = usual.groupby(self.steps).sum().cumsum().to_numpy()
         ratings = rows["rating"].to_numpy(float)
-        self.ratings = with_rating * (ratings - ratings.mean()) / (ratings.std() or 1)
+        self.ratings = (not only_rises) * (ratings - ratings.mean()) / (ratings.std() or 1)
         self.before = np.bincount(self.steps).cumsum()
         self.cuts = np.flatnonzero(
             np.minimum(self.before, len(rows) - self.before) >= FEWEST_ON_A_SIDE
@@ -96,4 +97,5 @@ class Timeline:
         early, due = seen.reshape(count, spans, themes).cumsum(axis=1)[:, :-1], self.expected[cuts]
         late, late_due = self.totals - early, self.totals - due
         theme = xlogy(early, early / due.clip(1e-9)) + xlogy(late, late / late_due.clip(1e-9))
+        theme *= (late > late_due) | (not self.only_rises)
         return np.concatenate([rating[:, :, None], theme], axis=2)

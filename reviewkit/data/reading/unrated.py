@@ -8,6 +8,7 @@ from pathlib import Path
 import pandas as pd
 
 from reviewkit.data.errors import DataError
+from reviewkit.data.progress import tell
 from reviewkit.data.reading.cells import strings
 from reviewkit.data.reading.options import Options
 from reviewkit.data.reading.rows import SEED
@@ -28,10 +29,11 @@ def read_any(path: Path, name: str, options: Options) -> Reading:
     if options.rating != "none":
         try:
             return read_path(path, name, options)
-        except DataError:
+        except DataError as error:
             first = next(unrated_batches(path, name, options), None)
             if first is None or "rating" in first[1] or options.labels or options.scale:
                 raise
+            tell(f"Going on without ratings: {str(error).removeprefix(f'Cannot read {name}: ')}")
     return read_unrated(path, name, replace(options, rating=None))
 
 

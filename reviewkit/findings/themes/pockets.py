@@ -11,7 +11,7 @@ from reviewkit.findings.themes.groups import FEWEST, is_foreign
 RADII = (0.3, 0.45, 0.6)  # Cosines with one clause.
 JOINS = 0.48  # The cosine with a pocket's centre.
 CHANCE = 0.02  # Of finding any pocket where there is none.
-MOST_OF_A_PRODUCT = 3000
+MOST_OF_A_PRODUCT, MOST_SEEDS, MOST_OTHERS = 3000, 400, 15_000
 
 
 def find_pockets(table: pd.DataFrame, X: Array, is_english: bool) -> list[pd.Index]:
@@ -22,8 +22,9 @@ def find_pockets(table: pd.DataFrame, X: Array, is_english: bool) -> list[pd.Ind
     """
     table = table[(table["standing"] > 0.3) & table["product"].notna()]
     table = table.groupby("product").head(MOST_OF_A_PRODUCT)
-    everyone, found = X[table.index], []
-    for _, own in table.groupby("product"):
+    others = table.sample(min(len(table), MOST_OTHERS), random_state=0)
+    everyone, found = X[others.index], []
+    for product, own in table.groupby("product"):
         if len(own) < FEWEST or len(own) == len(table):
             continue
         near = X[own.index] @ X[own.index].T
@@ -31,11 +32,12 @@ def find_pockets(table: pd.DataFrame, X: Array, is_english: bool) -> list[pd.Ind
         starts = np.flatnonzero(np.diff(rows, prepend=-1))
         by_review = np.maximum.reduceat(np.where(rows[:, None] == rows, -1, near), starts, axis=1)
         inside = np.array([(by_review > radius).sum(axis=1) for radius in RADII])
-        elsewhere = everyone[(table["product"] != own["product"].iloc[0]).to_numpy()]
-        for seeds in in_parts(np.flatnonzero(inside[0] >= FEWEST - 1), 200):
-            far = X[own.index[seeds]] @ elsewhere.T
+        elsewhere = (others["product"] != product).to_numpy()
+        plainest = np.argsort(-own["specific"].to_numpy(), kind="stable")[:MOST_SEEDS]
+        for seeds in in_parts(plainest[inside[0, plainest] >= FEWEST - 1], 200):
+            far = X[own.index[seeds]] @ everyone.T * elsewhere
             outside = np.array([(far > radius).sum(axis=1) for radius in RADII])
-            ours, share = inside[:, seeds], len(own) / len(table)
+            ours, share = inside[:, seeds], len(own) / (len(own) + elsewhere.sum())
             chances = binom.sf(ours - 1, ours + outside, share)
             chances[ours * (1 - share) < 4 * outside * share] = 1
             for at in np.flatnonzero(chances.min(axis=0) < CHANCE / len(RADII) / len(table)):
