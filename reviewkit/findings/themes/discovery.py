@@ -75,6 +75,7 @@ def one_side(subjects: Subjects, reviews: pd.DataFrame, side: int) -> tuple[pd.D
     return table.assign(
         standing=expit(odds + np.clip(0.7 - odds.median(), 0, 2.5)),
         pocket=NONE,
+        height=heights,
         weight=np.interp(heights, [0.25, 1], [1, 0.15 if side < 0 else 1]),
         shortfall=reviews["height"].mean() - heights,
         product=table["row"].map(reviews["product"]) if "product" in reviews else None,

@@ -100,6 +100,7 @@ def worth(group: pd.DataFrame, members: Array, table: pd.DataFrame, is_english: 
     # A novel's sad plot sounds like a complaint, but those who retell it give the usual stars.
     usual = min(0.11, 0.9 * table["shortfall"].mean())
     is_grievance = group["shortfall"].mean() >= usual or usual < 0.03
+    is_grievance |= group["height"].mean() < 0.5
     is_named = group["standing"].mean() > 0.55 and (is_grievance or group["specific"].mean() > 0.85)
     if alike < TIGHT**2 or not is_named or (is_english and is_foreign(group["clause"])):
         return 0
