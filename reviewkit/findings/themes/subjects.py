@@ -70,10 +70,12 @@ class Subjects:
         return normalize(np.hstack([own, said if self.clauses.is_english else said / 2]))
 
     def commonest(self, texts: list[str]) -> list[str]:
-        """Up to four telling words, each in a tenth of these texts."""
+        """Up to four telling words, each in a tenth of these texts, as they are most often typed."""
         counts = self.counter.transform(texts).T @ np.ones(len(texts)) * self.is_telling
         first = np.argsort(-counts, kind="stable")[:4]
-        return self.words[first[counts[first] >= len(texts) / 10]].tolist()
+        forms = Counter(WORD.findall(" ".join(texts).lower())).most_common()
+        typed = {root(form): form for form, _ in reversed(forms) if form not in EMPTY}
+        return [typed[word] for word in self.words[first[counts[first] >= len(texts) / 10]]]
 
 
 class Whitener:

@@ -26,7 +26,7 @@ def page(found: Brief, title: str, names: Mapping[str, str]) -> str:
         "short": short,
         "share": lambda share: f"{share:.0%}" if share >= 0.02 or not share else f"{share:.1%}",
         "count": "{:,}".format,
-        "stars": lambda stars: f"{round(stars, 2) + 0:.2f}".replace("-", "−"),
+        "stars": lambda stars, digits=2: f"{stars:z.{digits}f}".replace("-", "−"),
     }
     template = environment.from_string(Path(__file__).with_name("page.html.j2").read_text("utf-8"))
     themes = found.themes[found.themes["reviews"] > 0]
