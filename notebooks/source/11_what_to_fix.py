@@ -126,7 +126,7 @@ say(found.missing["changes"]) if "changes" in found.missing else show(changes)
 # *Recorded.* Does an alarm ring when it should? We add a complaint, in four wordings, to 15% of one
 # product's reviews (`product`), or of those from some month on (`change`). The stars stay as they
 # were. A change has only about half as many sentences to go on. Where a product gets a review or
-# two a month, as the novels do, no method could name the month.
+# two a month, as the novels do, there is too little to name the month by.
 
 # %%
 show(benchmarks.brief.planted())

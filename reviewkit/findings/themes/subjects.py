@@ -70,7 +70,7 @@ class Subjects:
         return normalize(np.hstack([own, said if self.clauses.is_english else said / 2]))
 
     def commonest(self, texts: list[str]) -> list[str]:
-        """Up to four telling words, each in a tenth of these texts, as they are most often typed."""
+        """Up to four telling words, each in a tenth of these texts, as most often typed."""
         counts = self.counter.transform(texts).T @ np.ones(len(texts)) * self.is_telling
         first = np.argsort(-counts, kind="stable")[:4]
         forms = Counter(WORD.findall(" ".join(texts).lower())).most_common()
