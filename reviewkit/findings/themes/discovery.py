@@ -98,6 +98,9 @@ def named(
         if members["side"].iloc[0] > 0 and any({*common[:2]} & {*w[:2]} for w in words.values()):
             continue  # Praise is much alike, and its list is short.
         merit, letters = typicality(members, vectors), texts.str.len()
+        # A wide theme must not be named for one vivid corner of it.
+        usual = [set(roots(word)) for word in common[:2]]
+        merit += texts.map(roots).map(lambda said, u=usual: 0.2 * sum(w <= {*said} for w in u))
         best = (merit - outside(letters, 18, 42) / 80).idxmax()
         name = (
             list(given)[number] if given else texts[best][:1].upper() + texts[best][1:].rstrip(".")
