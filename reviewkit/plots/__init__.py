@@ -1,7 +1,9 @@
 """Functions that take data and return a Figure, all in one theme."""
 
 from reviewkit.plots.brands import brands
+from reviewkit.plots.changes import change
 from reviewkit.plots.comparisons import accuracy_against, intervals, shares_right
+from reviewkit.plots.costs import costs
 from reviewkit.plots.curves import lines, sweep
 from reviewkit.plots.distributions import (
     bars,
@@ -23,8 +25,10 @@ __all__ = [
     "brands",
     "by_rating",
     "calibration",
+    "change",
     "clouds",
     "confusion",
+    "costs",
     "frequent_words",
     "histogram",
     "intervals",
