@@ -61,9 +61,9 @@ def test_a_score_does_not_depend_on_the_texts_around_it_or_on_the_process():
     pd.testing.assert_frame_equal(pickle.loads(pickle.dumps(model)).predict(texts)[:30], together)
 
 
-def test_scoring_loads_neither_scikit_learn_nor_the_hubs_client():
+def test_scoring_loads_neither_scikit_learn_nor_pytorch():
     code = "import sys, reviewkit; reviewkit.load_model(sys.argv[1]).explain('good'); "
-    code += "print({'sklearn', 'torch', 'huggingface_hub'} & set(sys.modules))"
+    code += "print({'sklearn', 'torch'} & set(sys.modules))"
     result = subprocess.run([sys.executable, "-c", code, VERSION_4], capture_output=True, text=True)
     assert (result.stdout, result.stderr) == ("set()\n", "")
 

@@ -126,7 +126,9 @@ def with_encoder(run: Run, corpus: Corpus) -> Run:
 def produce_all(stale: list[Notebook], needs_model: bool, run: Run, inputs: bytes) -> None:
     run.figures.mkdir(exist_ok=True)
     lessons = [notebook for notebook in stale if notebook.number != REPORT]
-    lessons.sort(key=lambda notebook: notebook != model_maker(run))  # It takes the longest.
+    lessons.sort(
+        key=lambda notebook: notebook.number not in (STACK, BRIEF)
+    )  # They take the longest.
     alone = [notebook for notebook in lessons if has_encoder(notebook, run)]  # It takes every core.
     together = [notebook for notebook in lessons if notebook not in alone]
     with workers() as pool:
