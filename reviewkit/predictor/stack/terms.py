@@ -51,7 +51,7 @@ class Terms:
         `words_`, which is how the other methods take them.
         """
         tokens = tokenizer.token_ids(texts)
-        reviews, strings = np.repeat(originals, tokens.lengths), list(tokens.vocabulary)
+        reviews, strings = np.repeat(originals.astype(np.int32), tokens.lengths), list(tokens.vocabulary)
         frequent = [strings[number] for number in shared(tokens.ids, reviews)[:MOST_WORDS]]
         # Scoring takes a piece that is in `words_` as it stands, so none may need rewriting.
         words = dict.fromkeys([*frequent, *filter(str.isalpha, lexicon())])
@@ -173,9 +173,17 @@ def known(phrases: PhraseTable, ends: Array, keys: Array) -> tuple[Array, Array]
 def shared(keys: Array, reviews: Array) -> Array:
     """The keys that several different reviews hold, those in the most reviews first."""
     size = np.int64(reviews.max(initial=0) + 1)
-    pairs = np.sort(keys * size + reviews)
-    keys = pairs[np.diff(pairs, prepend=-1) > 0] // size
-    starts = np.flatnonzero(np.diff(keys, prepend=-1))
+    keys = keys * size  # From here on in place, since there is one for every token.
+    keys += reviews
+    keys.sort()
+    keys = keys[is_first(keys)]
+    keys //= size
+    starts = np.flatnonzero(is_first(keys))
     counts = np.diff(starts, append=len(keys))
     enough = counts >= FEWEST_SHARING
     return keys[starts[enough]][np.argsort(-counts[enough], kind="stable")]
+
+
+def is_first(ordered: Array) -> Array:
+    """True for the first of each run of equal numbers."""
+    return np.r_[True, ordered[1:] != ordered[:-1]][: len(ordered)]
