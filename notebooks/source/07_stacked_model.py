@@ -298,6 +298,10 @@ if joined := record_joined(study):
 else:
     say("This run has no encoder, so this section and the next have nothing to show.")
 
+# %% [markdown] tags=["default-data"]
+# The encoder gets the first pair right, and cannot tell the second apart. It follows a change of
+# heart, but it does not know that how a coat feels counts for more than how it looks.
+
 # %% [markdown]
 # ## How many reviews does it take?
 #

@@ -68,11 +68,12 @@ low, high = study.scale[[0, -1]]
 # %%
 beats_baseline = test.differences(models[winner], models[BASELINE])
 useful = any(difference.verdict == "better" for difference in beats_baseline.values())
+best = "it had" if ranked.index[0] == winner else f"“{ranked.index[0]}” had"
 if rivals:
     say(
-        f"The data is “{study.corpus.reading.name}”. We tried {len(models)} ways to predict a rating,",
-        f"and “{ranked.index[0]}” gave the best probabilities on the validation reviews.",
-        f"“{winner}” is what reviewkit train gives.",
+        f"The data is “{study.corpus.reading.name}”. We tried {len(models)} ways to predict a rating.",
+        "This one" if useful else f"“{winner}”",
+        f"is what reviewkit train gives, and {best} the best probabilities on the validation reviews.",
         f"On {len(study.test):,} reviews that it had never seen, it gives the exact rating for",
         f"{estimates.loc[winner, 'accuracy']}. Always guessing {models[BASELINE].likeliest[0]:g} is right",
         f"for {board.loc[BASELINE, 'accuracy']:.1%}.",
@@ -345,7 +346,7 @@ say(
 )
 
 # %% [markdown] tags=["default-data"]
-# The models that count words have met only clothing, and lean towards its usual high rating. The
+# The models that count words have met only clothing, and few do much better than a guess. The
 # encoder knows words that these reviews never use, and has had practice sentences of most of these
 # kinds. Those came from the same language model as the test, so people's own may be harder.
 

@@ -110,7 +110,7 @@ def test_a_run_leaves_the_model_that_it_reports(runs):
     for folder in runs.values():
         reported = pd.read_csv(folder / "results.csv", index_col="model")["accuracy"]
         saved = load_model(folder / "model.reviewkit")
-        assert f"“{saved.name}” is what reviewkit train gives" in page(folder).text
+        assert f"“{saved.name}”" in page(folder).select_one(".output p").text
         accuracy = saved.held_out["rating"]["model"]["accuracy"][0]
         assert accuracy == pytest.approx(reported[saved.name], abs=1e-6)
 

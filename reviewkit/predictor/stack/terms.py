@@ -51,7 +51,10 @@ class Terms:
         `words_`, which is how the other methods take them.
         """
         tokens = tokenizer.token_ids(texts)
-        reviews, strings = np.repeat(originals.astype(np.int32), tokens.lengths), list(tokens.vocabulary)
+        reviews, strings = (
+            np.repeat(originals.astype(np.int32), tokens.lengths),
+            list(tokens.vocabulary),
+        )
         frequent = [strings[number] for number in shared(tokens.ids, reviews)[:MOST_WORDS]]
         # Scoring takes a piece that is in `words_` as it stands, so none may need rewriting.
         words = dict.fromkeys([*frequent, *filter(str.isalpha, lexicon())])
