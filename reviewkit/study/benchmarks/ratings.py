@@ -86,7 +86,7 @@ def reliability_of(ours: pd.DataFrame) -> pd.DataFrame:
 
 
 def race() -> pd.DataFrame:
-    rows = table("race").set_index("system")
+    rows = table("race").set_index("system").astype(float)
     rows.loc["ratio"] = rows.iloc[0] / rows.iloc[1]
     return with_ratio(rows)
 
