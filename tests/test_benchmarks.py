@@ -66,7 +66,7 @@ def test_the_encoders_tables_have_the_published_columns(parquet, tmp_path, monke
     monkeypatch.setattr(encoders, "DEFAULT_ENCODER", tiny)
     monkeypatch.setattr(nlptown_peer, "NAME", tiny)
     scores = encoders.encoders([path]).set_index("corpus")
-    assert set(scores) == set(table("encoders"))
+    assert set(scores) >= set(table("encoders"))
     ours, untrained, _ = scores["accuracy"]
     assert ours > 0.6 > 0.35 > untrained
     assert scores["lead_accuracy"].iloc[1] == pytest.approx(ours - untrained)

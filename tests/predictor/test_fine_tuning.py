@@ -70,7 +70,7 @@ def test_saving_loses_nothing_and_the_same_data_gives_the_same_model(tiny, train
     rows = made_up_reviews()
     first, second = (EncoderModel(tiny).fit(rows["text"], rows["rating"]) for _ in range(2))
     save_model(replace(trained, stack=first.encoder_.stack, encoder=first.encoder_), tmp_path / "m")
-    texts = [*rows["text"][:20], "\ud83d", "good " * 20_000]
+    texts = [*rows["text"][:20], "good \ud83d", "good " * 20_000]
     found = load_model(tmp_path / "m").predict(texts).filter(regex="^p_")
     assert found.to_numpy() == pytest.approx(second.predict_proba(texts), abs=1e-6)
     assert first.predict_proba(texts[:1]) == pytest.approx(found[:1].to_numpy(), abs=1e-3)
