@@ -382,8 +382,8 @@ say(
 #
 # We take the ratings in order of probability, the likeliest first, until they hold 85% of it and
 # leave no gap between them. If that covers under 90% of its held-out reviews, `fit` raises the 85%.
-# Ratings come in whole steps, so a range usually holds more than it must. A rare rating is seldom
-# the likely one, and is covered less often.
+# Ratings come in whole steps, so a range usually holds more than it must. The 90% is a promise
+# about all the reviews together, so one rating's reviews may be covered less often.
 
 # %%
 covered = metrics.coverage(truth, stacked)
