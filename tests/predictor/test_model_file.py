@@ -24,7 +24,7 @@ def test_a_file_from_any_release_predicts_what_it_did(path):
     """Never regenerate these files: they stand for the ones that users have saved."""
     expected = pd.read_json(path.with_suffix(".json"), dtype=False)
     found = (model := load_model(path)).predict(expected.pop("text"))
-    slack = 0.01 if model.encoder else 1e-5  # Processors round an encoder's sums differently.
+    slack = 0.02 if model.encoder else 1e-5  # The promise in docs/encoder.md.
     pd.testing.assert_frame_equal(found, expected.astype(float), atol=slack)
 
 

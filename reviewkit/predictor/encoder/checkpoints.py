@@ -12,6 +12,7 @@ from tokenizers import Tokenizer
 from reviewkit.data.arrays import Array
 from reviewkit.data.errors import DataError
 from reviewkit.predictor.encoder import hub
+from reviewkit.predictor.encoder.engine import LARGEST_WEIGHT
 from reviewkit.predictor.encoder.frozen import FrozenNetwork
 from reviewkit.predictor.encoder.tokens import FIRST, LAST
 
@@ -61,7 +62,8 @@ def converted(found: dict[str, Any], layers: int, first_position: int) -> dict[s
     positions = joined("position_embeddings")[first_position:][: FIRST + LAST]
     if any("token_type_embeddings" in name for name in found):
         positions += joined("token_type_embeddings")[0]
-    weights = {"positions": positions} | quantized("words", joined("word_embeddings"))
+    # Words are only looked up, never multiplied, so they can use all eight bits.
+    weights = {"positions": positions} | quantized("words", joined("word_embeddings"), 127)
     parts = {f"{n}.{p}": rf"layer\.{n}\.({PARTS[p]})" for n in range(layers) for p in PARTS}
     for name, pattern in (parts | {"norm": r"embeddings\.LayerNorm"}).items():
         numbers, weights[f"{name}.bias"] = joined(pattern), joined(pattern, "bias|beta")
@@ -69,8 +71,8 @@ def converted(found: dict[str, Any], layers: int, first_position: int) -> dict[s
     return weights
 
 
-def quantized(name: str, matrix: Array) -> dict[str, Array]:
-    """Each row as whole numbers up to 127, and the scale by which to divide them."""
-    scale = 127 / np.abs(matrix).max(axis=1).clip(min=1e-20)
+def quantized(name: str, matrix: Array, largest: int = LARGEST_WEIGHT) -> dict[str, Array]:
+    """Each row as whole numbers, and the scale by which to divide them."""
+    scale = largest / np.abs(matrix).max(axis=1).clip(min=1e-20)
     whole = np.rint(matrix * scale[:, None]).astype(np.int8)
     return {f"{name}.weight": whole, f"{name}.scale": scale}

@@ -3,7 +3,8 @@
 import os
 import sys
 import tempfile
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from importlib import import_module
 from typing import Any
 
@@ -11,12 +12,61 @@ import numpy as np
 
 from reviewkit.data.arrays import Array
 
+# Without VNNI instructions, a processor adds two products of a weight and an input of up to 255 in
+# 16 bits. Larger weights overflow that sum.
+LARGEST_WEIGHT = 63
+# Each kind of kernel rounds in its own way. Rounding each layer to 8 bits magnifies that to as much
+# as a tenth of a star, so every x86 processor runs the kernels that they all have.
+SAME_KERNELS = {"CT2_FORCE_CPU_ISA": "AVX2", "CT2_USE_MKL": "0", "ONEDNN_MAX_CPU_ISA": "AVX2_VNNI"}
+
 
 def start_engine(settings: Mapping[str, Any], weights: Mapping[str, Array], threads: int) -> Any:
     """From the form in which a model file keeps a network. Each thread reads batches of its own."""
-    # The engine stops at AVX2 unless told, because AVX-512 slows the first processors that had it.
-    if "AVX512_ICL" in np.show_config("dicts")["SIMD Extensions"].get("found", []):
-        os.environ.setdefault("CT2_FORCE_CPU_ISA", "AVX512")
+    if abs(weights["0.mix.weight"]).max() <= LARGEST_WEIGHT:
+        with defaults(SAME_KERNELS if has_instructions("X86_V3", "AVX2") else {}):
+            return engine_of(settings, weights, threads)
+    # Files of format 4 have weights of up to 127, and keep the kernels that they were made with.
+    with defaults({"CT2_FORCE_CPU_ISA": "AVX512"} if has_instructions("AVX512_ICL") else {}):
+        numbers = "float32" if sums_overflow(settings, weights) else "int8"
+        return engine_of(settings, weights, threads, numbers)
+
+
+def has_instructions(*names: str) -> bool:
+    """Whether the processor has a set of instructions that NumPy knows by one of these names."""
+    sets = np.show_config("dicts")["SIMD Extensions"]
+    return any(name in sets.get(kind, []) for name in names for kind in ("baseline", "found"))
+
+
+@contextmanager
+def defaults(variables: Mapping[str, str]) -> Iterator[None]:
+    """The engine reads these once in a process. They must not stay, since PyTorch reads one too."""
+    added = {name: value for name, value in variables.items() if name not in os.environ}
+    os.environ.update(added)
+    try:
+        yield
+    finally:
+        for name in added:
+            os.environ.pop(name, None)
+
+
+def sums_overflow(settings: Mapping[str, Any], weights: Mapping[str, Array]) -> bool:
+    """Doubling a matrix's whole numbers and its scale changes nothing, unless the sums overflow."""
+    signs, scale = np.sign(weights["0.attention.weight"]), weights["0.attention.scale"]
+    one_word = {name: weights[name][:1] for name in ("words.weight", "words.scale")}
+    states = []
+    for times in (1, 2):
+        matrix = {
+            "0.attention.weight": times * LARGEST_WEIGHT * signs,
+            "0.attention.scale": times * scale,
+        }
+        engine = engine_of({**settings, "layers": 1}, {**weights, **one_word, **matrix}, 1)
+        states.append(np.array(engine.forward_batch([[0] * 16]).last_hidden_state))
+    return not np.array_equal(*states)
+
+
+def engine_of(
+    settings: Mapping[str, Any], weights: Mapping[str, Array], threads: int, numbers: str = "int8"
+) -> Any:
     ctranslate2, specs = without_torch("ctranslate2"), without_torch("ctranslate2.specs")
     body = specs.TransformerEncoderSpec(
         settings["layers"],
@@ -47,7 +97,11 @@ def start_engine(settings: Mapping[str, Any], weights: Mapping[str, Array], thre
     model.validate()
     with tempfile.TemporaryDirectory() as folder:
         model.save(folder)
-        return ctranslate2.Encoder(folder, "cpu", inter_threads=threads, intra_threads=1)
+        engine = ctranslate2.Encoder(
+            folder, "cpu", compute_type=numbers, inter_threads=threads, intra_threads=1
+        )
+    engine.forward_batch([[0]])  # It chooses its kernels on first use.
+    return engine
 
 
 def without_torch(module: str) -> Any:
