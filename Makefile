@@ -4,12 +4,13 @@ PYTHON ?= python3
 # the environment. For the same reason the runner, not Make, decides which notebooks are stale.
 export SOURCE := $(or $(value DATA),clothing)
 export CORPORA_FOLDER := $(value CORPORA)
+export EXPORTS_FOLDER := $(value EXPORTS)
 # Options count only on the command line: a shell may have its own TITLE.
 OPTIONS := TEXT RATING TITLE PRODUCT DATE HELPFUL_VOTES TOTAL_VOTES SCALE LABELS DATE_ORDER SHEET \
 	ENCODING SEPARATOR ROUND_TO SAMPLE QUICK FAST ENCODER MINUTES MODEL THEMES
 GIVEN := $(foreach name,$(OPTIONS),$(if $(findstring command,$(origin $(name))),$(name)))
 $(foreach name,$(GIVEN),$(eval export REVIEWKIT_$(name) := $$(value $(name))))
-unexport DATA CORPORA $(GIVEN)
+unexport DATA CORPORA EXPORTS $(GIVEN)
 MAKEOVERRIDES :=
 
 # The conda environment of environment.yml, when it is active, takes the place of .venv.

@@ -48,9 +48,10 @@ dependencies:
       - clevercsv>=0.8
       - ctranslate2>=4.6
       - latex2mathml>=3.77
-      - py3langid>=0.3
+      - py3langid>=0.4
       - python-calamine>=0.12
       - simplemma>=1.1.1
       - vadersentiment>=3.3.2
       - voila>=0.5.13,<0.6
+      - wordfreq>=3.1
       - -e .

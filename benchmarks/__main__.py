@@ -54,7 +54,7 @@ def main(folder: str = "", *only: str) -> None:
         )
     if extra.is_installed():
         tables = with_encoders(files) | tables  # First, while this process may use every core.
-    elif any(name.startswith("encoder") for name in only):
+    elif any(name.startswith(("encoder", "languages")) for name in only):
         extra.require("That table")
     elif not only:
         print("The encoders are left out, because the extra `transformer` is not installed.")
@@ -76,11 +76,14 @@ def main(folder: str = "", *only: str) -> None:
 
 def with_encoders(files: list[str]) -> dict[str, Any]:
     from benchmarks.encoders import encoder_helpfulness, encoders, frozen_against_nlptown
+    from benchmarks.languages import languages
 
     tables = {
         "encoders": partial(encoders, files),
         "encoder_race": partial(frozen_against_nlptown, files),
     }
+    if exports := os.environ.get("EXPORTS_FOLDER"):
+        tables["languages"] = partial(languages, exports)
     for file in files:
         if Path(file).stem == "amazon-books":
             tables["encoder_helpfulness"] = partial(encoder_helpfulness, file)

@@ -17,6 +17,7 @@ from benchmarks.systems import CLASSICS, SYSTEMS
 from reviewkit.data.corpus import Corpus
 from reviewkit.evaluation import metrics
 from reviewkit.evaluation.intervals import Estimate, Scorer
+from reviewkit.evaluation.lengths import TITLES, by_length, short_titles, sides
 from reviewkit.evaluation.predictions import Predictions, fit, predict
 from reviewkit.predictor.model import JOINED, STACKED
 from reviewkit.study.benchmarks.ratings import PEERS
@@ -37,15 +38,16 @@ PUBLISHED = {
 class Result:
     predictions: Predictions
     facts: dict[str, Any]
+    titles: Predictions | None  # For the test reviews' short titles, if there are any.
 
 
-def ratings(sources: list[str], few: bool = False) -> pd.DataFrame:
+def ratings(sources: list[str], few: bool = False) -> dict[str, pd.DataFrame]:
     """A row for each corpus and system. `lead` is the default model's score minus this one's.
 
-    With `few`, each learns from the same 1,000 training reviews.
+    With `few`, each learns from the same 1,000 training reviews. A second table goes by length.
     """
     names = [JOINED, STACKED, *PEERS] if few else list(SYSTEMS)
-    results, rows = run(sources, names, few), []
+    results, rows, bands = run(sources, names, few), [], []
     for source in sources:
         corpus = corpus_named(source)
         test = Scorer.of(corpus, corpus.rows("test"))
@@ -57,7 +59,32 @@ def ratings(sources: list[str], few: bool = False) -> pd.DataFrame:
                 | score_row(test, result.predictions, ours)
                 | result.facts
             )
-    return pd.DataFrame(rows)
+        bands += band_rows(corpus, results[source, JOINED], results[source, STACKED])
+    name = "few" if few else "ratings"
+    return {name: pd.DataFrame(rows), f"{name}_by_length": pd.DataFrame(bands)}
+
+
+def band_rows(corpus: Corpus, ours: Result, stack: Result) -> list[dict[str, Any]]:
+    """The default model beside the stack, in each band of length that has test reviews."""
+    test = corpus.rows("test")
+    bands = {
+        band: (test[rows], ours.predictions[rows], stack.predictions[rows])
+        for band, rows in by_length(test["text"]).items()
+        if rows.any()
+    }
+    if ours.titles and stack.titles:
+        bands[TITLES] = short_titles(test), ours.titles, stack.titles
+    found = []
+    for band, (rows, joined, counted) in bands.items():
+        scorer = Scorer.of(corpus, rows)
+        found.append(
+            {"corpus": corpus.reading.name, "length": band, "reviews": len(rows)}
+            | columns(scorer.estimates(joined))
+            | columns(scorer.differences(joined, counted), "lead_")
+            | sides(scorer.truth, joined)
+            | {f"stack_{name}": value for name, value in sides(scorer.truth, counted).items()}
+        )
+    return found
 
 
 def score_row(test: Scorer, predictions: Predictions, ours: Predictions) -> dict[str, float]:
@@ -122,8 +149,12 @@ def measure(source: str, name: str, few: bool, settings: dict[str, Any]) -> Resu
     passes = range(1 if name == JOINED else 5)
     rate = len(unseen) / np.median([seconds_for(score, unseen) for _ in passes])
     print(f"{corpus.reading.name}: {name} trained in {seconds:.1f} s", flush=True)
-    facts = {"fit_seconds": seconds, "reviews_per_second": rate, "peak_megabytes": peak_megabytes()}
-    return Result(predict(model, unseen, corpus.scale), facts | {"settings": worded(settings)})
+    facts: dict[str, Any] = {"fit_seconds": seconds, "reviews_per_second": rate}
+    facts["peak_megabytes"] = peak_megabytes()
+    short = short_titles(corpus.rows("test"))["title"].tolist()
+    titles = predict(model, short, corpus.scale) if short and name in (JOINED, STACKED) else None
+    facts |= {"settings": worded(settings)}
+    return Result(predict(model, unseen, corpus.scale), facts, titles)
 
 
 def seconds_for(function: Any, *arguments: Any) -> float:

@@ -71,8 +71,8 @@ def word_counting_model():
         zeros,
         zeros + 1,
         np.ones((128, 1)),
-        np.zeros((129, 1)),
-        zeros[:1],
+        np.zeros((129, 2)),
+        zeros[:2],
     )
-    encoder = Encoder(head, stack, trusting(np.r_[0, 1, 0, 0], 1), fitted.ranges_)
+    encoder = Encoder(head, stack, trusting(np.r_[0, 1, 0, 0, 0, 0]), fitted.ranges_)
     return Model(stack, None, {}, (1, 5), None, encoder)

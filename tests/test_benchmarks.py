@@ -32,6 +32,7 @@ def test_a_benchmark_of_ones_own_reviews_is_whole_and_stays_unpublished(
 
     for name in [
         "ratings",
+        "ratings_by_length",
         "few",
         "general",
         "classics",

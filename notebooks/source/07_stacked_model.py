@@ -246,10 +246,17 @@ show(expected.rename_axis("expected rating"), ".1f")
 #
 # $$\text{more than } k \text{ stars?} \approx w_k \cdot [\,v,\ |Rv|\,] + b_k$$
 #
-# A logistic regression then weighs the head against the package's own stack, from their answers for
-# reviews that neither has seen. It may weigh them differently for a short review. Real reviews are
-# seldom one tricky sentence, so for English the head and that regression also learn from about a
-# thousand short *practice sentences*, which a language model wrote and labelled for this project.
+# A small logistic regression turns those answers into probabilities $p_\text{enc}$. We mix them with
+# the stack's, by two *trusts* $a$ and $b$ that are never below zero:
+#
+# $$p(k) \propto p_\text{enc}(k)^{a} \; p_\text{stack}(k)^{b} \; e^{c_k}$$
+#
+# The trusts and the biases $c_k$ are learned on reviews that neither member has seen. Only the biases
+# may differ for a short review. A freer mix fits no better, and can turn a one-word review upside down.
+#
+# The vector of a single word lies far from those of whole reviews. So we scale every $v$ to the same
+# length, and the head also learns from the reviews' shortest sentences, and from some 2,700 *practice
+# sentences*, which a language model wrote and labelled for this project.
 
 # %% [markdown] tags=["unless:study.frozen"]
 # This run has no encoder, so we cannot show its effect here.

@@ -132,6 +132,18 @@ worst = excerpts(study.test.assign(expected=ours.expected), 3)
 for miss in worst.assign(review=shortened(worst["review"], 260)).itertuples():
     say(f"“{miss.review}”", lead=f"Rated {miss.rating:g}, estimated {miss.expected:.1f}:")
 
+# %%
+by_length = results.misses_by_length(list(dict.fromkeys([winner, STACKED, BASELINE])))
+
+# %% [markdown] tags=["if:len(by_length)"]
+# ### Can it read a short review?
+#
+# An average can hide the short reviews, so here is the typical miss at each length that has at least
+# 20 test reviews. Lower is better.
+
+# %% tags=["if:len(by_length)"]
+show(by_length.rename_axis("length"), dict.fromkeys(by_length.columns[1:], ".2f"))
+
 # %% [markdown]
 # ### Does it know when it is unsure?
 #
@@ -152,7 +164,7 @@ say(
 # ### Which ways of writing fool it?
 #
 # A review usually repeats its verdict, so a model can score well and still misread a sentence. We
-# gave it 160 English sentences about all sorts of products, most of them tricky on purpose. Some
+# gave it 192 English sentences about all sorts of products, most of them tricky on purpose. Some
 # deny something (*negation*), and some turn on a "but" (*contrast*). Half are praise and half are
 # complaints, and here it need only tell which.
 
@@ -169,6 +181,11 @@ say(
     "Each bar rests on only 16 sentences, which a language model wrote and labelled.",
     "Our model was also taught with similar ones, which may flatter it." * (winner == JOINED),
     "People's own may be harder.",
+)
+is_open = evaluation.left_open(results.records[winner].sentences)
+say(
+    f"We also gave it {len(is_open)} non-answers, such as “no comment”. For {is_open.sum()} of them its",
+    "range reaches the middle of the scale, as it should.",
 )
 wrong = evaluation.marked(results.records[winner].sentences).query("not right")
 for miss in wrong[wrong["kind"] == kinds.index[-1]].tail(1).itertuples():

@@ -21,7 +21,7 @@ from reviewkit.findings.themes.discovery import Examples, Themes, complaints, no
 from reviewkit.findings.themes.file import read_themes
 from reviewkit.findings.themes.reading import AT_EACH_END, read_clauses
 from reviewkit.findings.themes.subjects import Subjects
-from reviewkit.predictor.general import general
+from reviewkit.predictor.general import general, multilingual
 from reviewkit.predictor.model import Model
 from reviewkit.text.language import is_english
 
@@ -90,11 +90,8 @@ def brief(
 
 
 def general_model(texts: list[str], fast: bool, can_do_without: bool) -> Model | None:
-    from reviewkit.predictor.encoder.hub import default_encoder
-
     try:
-        fast = fast or not default_encoder(texts)
-        return None if fast and can_do_without else general(fast, texts)
+        return (None if fast or is_english(texts) else multilingual()) or general(fast)
     except DataError as error:
         if not can_do_without:
             raise

@@ -5,7 +5,7 @@ import json
 import math
 import zipfile
 import zlib
-from dataclasses import fields, replace
+from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +18,7 @@ from reviewkit.predictor.encoder import extra
 from reviewkit.predictor.encoder.frozen import FrozenNetwork
 from reviewkit.predictor.encoder.scoring import Encoder, Head, trusting
 from reviewkit.predictor.helpfulness.scoring import HelpfulnessScorer, TopLayer
+from reviewkit.predictor.languages import learned
 from reviewkit.predictor.model import JOINED, Model
 from reviewkit.predictor.ranges import CutoffRanges, Ranges
 from reviewkit.predictor.stack.phrase_table import PhraseTable
@@ -26,7 +27,7 @@ from reviewkit.predictor.stack.scoring import Stack
 from reviewkit.predictor.stack.terms import Terms
 from reviewkit.text.tokenizer import Tokenizer
 
-FORMAT = 4
+FORMAT = 5
 FROZEN, TUNED = "frozen mean of tokens", "mean of tokens"
 KINDS = {
     "tokenizer": ["tables"],
@@ -74,6 +75,7 @@ def save_model(model: Model, path: Path) -> None:
         "scale": stack.scale.tolist(),
         "ends": model.ends,
         "held_out": model.held_out,
+        "languages": model.census,
     }
     with whole_or_nothing(path) as stream, zipfile.ZipFile(stream, "w") as archive:
         for name, value in ({"manifest": manifest} | members).items():
@@ -181,13 +183,14 @@ def encoder_of(manifest: dict[str, Any], members: Members, stack: Stack) -> Enco
     files = {name: members.archive.read(f"encoder/{name}") for name in ENCODER_FILES}
     top, ranges = members.array("encoder/top"), ranges_of(manifest, members, "encoder")
     if manifest["parts"]["encoder"]["kind"] == FROZEN:
-        arrays = (members.array(f"encoder/{name}") for name in HEAD_ARRAYS)
-        head = Head(FrozenNetwork.from_files(files), stack.tokenizer, *arrays)
+        arrays = {name: members.array(f"encoder/{name}") for name in HEAD_ARRAYS}
+        network = FrozenNetwork.from_files(files)
+        head = Head(network, stack.tokenizer, **arrays, one_length=manifest["format"] >= 5)
         return Encoder(head, stack, top, ranges)
     extra.require("This model has a fine-tuned encoder, which")
     from reviewkit.predictor.encoder.storage import from_files
 
-    top = top if manifest["format"] >= 4 else trusting(top, len(stack.scale))
+    top = top if manifest["format"] >= 4 else trusting(np.r_[top, np.zeros(len(stack.scale))])
     return Encoder(from_files(files), stack, top, ranges)
 
 
@@ -227,13 +230,16 @@ def parts_of(manifest: dict[str, Any], members: Members, fast: bool) -> Model:
         memory,
         encoder,
         manifest["format"] >= 4,
+        manifest["languages"] if manifest["format"] >= 5 else None,
     )
 
 
 def checked(model: Model) -> Model:
     """Parts that do not fit together show now, and not in the middle of a large file."""
-    stack = model.stack
+    stack, sample = model.stack, ["é good"]
     require(bool((np.diff(stack.scale) > 0).all()) and 0 <= model.held_out["familiarity"] <= 1)
+    if model.census is not None:
+        require(bool(learned(model.census, has_encoder=False)))
     if model.helpfulness:
         require(math.isfinite(model.held_out["helpfulness_mean"]))
         require(isinstance(model.held_out["helpfulness_unbeaten"], list))
@@ -244,7 +250,7 @@ def checked(model: Model) -> Model:
     require(
         bool(
             np.isfinite(stack.weights).all()
-            and np.isfinite(replace(model, abstains=False).predict(["é good"])).all(axis=None)
+            and np.isfinite(model.own_scores(sample, stack.read(sample))).all(axis=None)
         )
     )
     return model

@@ -1,16 +1,21 @@
 """`general`, a model for people who have no ratings; and `load_model`, which opens any model."""
 
 import hashlib
-from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
 import pandas as pd
 import pooch
 
+from reviewkit.data.errors import DataError
 from reviewkit.data.progress import tell
 from reviewkit.predictor.encoder.extra import DEFAULT_ENCODER
+from reviewkit.predictor.encoder.frozen import FrozenNetwork
 from reviewkit.predictor.file import open_model, save_model
 from reviewkit.predictor.model import Model
+from reviewkit.text.language import ENGLISH
 
 GENERAL = "general"
 EACH_RATING = 800
@@ -18,25 +23,45 @@ EACH_RATING = 800
 
 def load_model(path: str | Path, fast: bool = False) -> Model:
     """A file from `reviewkit train`, or "general". With `fast`, its stacked model alone."""
-    return model_for(path, fast, list)
+    return general(fast) if path == GENERAL else open_model(path, fast)
 
 
-def model_for(path: str | Path, fast: bool, texts: Callable[[], list[str]]) -> Model:
-    """The same, where some of the `texts` to score can tell "general" which language to expect."""
-    return general(fast, [] if fast else texts()) if path == GENERAL else open_model(path, fast)
+def general(fast: bool) -> Model:
+    """It reads English itself, and hands each text in another language to a second model."""
+    from reviewkit.predictor.encoder.hub import HubError
+
+    if fast:
+        whole = kept_as(DEFAULT_ENCODER)
+        return open_model(whole, fast) if whole.exists() else general_with(None)
+    try:
+        return replace(general_with(DEFAULT_ENCODER), multilingual=multilingual)
+    except HubError as error:
+        tell(f"{error} Going on with the stacked model alone, as --fast does.")
+        return general_with(None)
 
 
-def general(fast: bool, texts: list[str]) -> Model:
-    """Made on first use, and kept in the user's cache."""
-    from reviewkit.predictor.encoder import hub
+@cache
+def multilingual() -> Model | None:
+    from reviewkit.predictor.encoder.hub import MULTILINGUAL, HubError
 
-    if kept_as(DEFAULT_ENCODER).exists() and hub.encoder_for(texts) == DEFAULT_ENCODER:
-        return open_model(kept_as(DEFAULT_ENCODER), fast)
-    encoder = None if fast else hub.default_encoder(texts)
-    if kept_as(encoder).exists():
+    if not kept_as(MULTILINGUAL).exists():
+        tell("Some texts are not in English, so they need the multilingual encoder.")
+    try:
+        return general_with(MULTILINGUAL)
+    except HubError as error:
+        tell(f"{error} Texts that are not in English get no scores.")
+        return None
+
+
+def general_with(encoder: str | None) -> Model:
+    """Made on first use, and kept in the user's cache. A damaged one is made again."""
+    from reviewkit.predictor.encoder.checkpoints import frozen_network
+
+    with suppress(DataError):
         return open_model(kept_as(encoder))
-    tell("Making the general model, once. It takes up to a minute.")
-    save_model(model := learned(encoder), kept_as(encoder))
+    network = frozen_network(encoder) if encoder else None
+    tell("Making the general model, once." + (" It can take a minute or two." if network else ""))
+    save_model(model := learned(network), kept_as(encoder))
     return model
 
 
@@ -47,11 +72,10 @@ def kept_as(encoder: str | None) -> Path:
     return pooch.os_cache("reviewkit") / f"general-{digest.hexdigest()[:12]}.reviewkit"
 
 
-def learned(encoder: str | None) -> Model:
+def learned(network: FrozenNetwork | None) -> Model:
     """From as many of the default reviews for each rating, so that it expects none of them."""
     from reviewkit.data.corpus import prepare
     from reviewkit.data.datasets import DEFAULT
-    from reviewkit.predictor.encoder.checkpoints import frozen_network
     from reviewkit.predictor.encoder.head import HELD_OUT, join_frozen
     from reviewkit.predictor.memory import remember
     from reviewkit.predictor.stack.estimator import RatingModel
@@ -63,6 +87,7 @@ def learned(encoder: str | None) -> Model:
     rows = pd.concat([reviews, titles.assign(text=titles["title"])])
     texts, steps = rows["text"].tolist(), rows["rating"].to_numpy() - 1
     stack = RatingModel(enough_held_out=HELD_OUT).fit(texts, rows["rating"])
-    joined = join_frozen(frozen_network(encoder), stack, texts, steps, True) if encoder else None
+    joined = join_frozen(network, stack, texts, steps, elsewhere=True) if network else None
     facts = {"training_reviews": len(reviews), "familiarity": 0}  # All is unfamiliar by design.
-    return Model(stack.stack_, None, facts, corpus.ends, remember(reviews["text"]), joined)
+    memory, census = remember(reviews["text"]), {ENGLISH: len(reviews)}
+    return Model(stack.stack_, None, facts, corpus.ends, memory, joined, census=census)

@@ -1,5 +1,6 @@
 """What a model file holds, ready to score texts."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,11 +11,16 @@ from reviewkit.data.arrays import Array
 from reviewkit.predictor.encoder.scoring import Encoder, Head
 from reviewkit.predictor.helpfulness.scoring import HelpfulnessScorer
 from reviewkit.predictor.inputs import as_texts
+from reviewkit.predictor.languages import Census, foreign, learned
 from reviewkit.predictor.memory import recognise
 from reviewkit.predictor.stack.scoring import Stack
+from reviewkit.text.language import ENGLISH, language
 from reviewkit.text.token_ids import TokenIds
 
 STACKED, JOINED, FINE_TUNED = "Stacked model", "Stack + frozen encoder", "Fine-tuned encoder"
+OTHER_LANGUAGES = (
+    "Train a model on reviews in that language too, or use the model general, without --fast."
+)
 # Far less familiar than this share of the held-out figure, on at least so many pairs of tokens.
 FAMILIAR, FEWEST_PAIRS = 0.85, 300
 
@@ -25,6 +31,8 @@ class Model:
 
     `ends` are the lowest and highest rating that a reviewer could give, which `scale` may lack.
     `memory` tells the reviews that it learned from; a file of format 1 or 2 has none.
+    `census` counts those reviews by language; formats 1 to 4 have none, and try any language.
+    `multilingual` gives the model, if there is one, for the languages that it did not learn.
     """
 
     stack: Stack
@@ -34,6 +42,8 @@ class Model:
     memory: Array | None
     encoder: Encoder | None = None
     abstains: bool = True  # Files of formats 1 to 3 give their base rates to what they cannot read.
+    census: Census | None = None
+    multilingual: Callable[[], "Model | None"] | None = None
 
     @property
     def scale(self) -> Array:
@@ -55,9 +65,20 @@ class Model:
 
     def explain(self, text: str) -> pd.DataFrame:
         """Each `word` as typed, its `start` and `end`, and its `push` on the expected rating."""
-        return (self.encoder or self.stack).explain(as_texts([text])[0])
+        texts = as_texts([text])
+        is_foreign = self.foreign(texts, self.stack.read(texts))[0]
+        model = (is_foreign and self.multilingual and self.multilingual()) or self
+        return (model.encoder or model.stack).explain(texts[0])
 
     def scores(self, texts: list[str], tokens: TokenIds) -> pd.DataFrame:
+        table, is_foreign = self.own_scores(texts, tokens), self.foreign(texts, tokens)
+        table[~self.can_read(texts, tokens) | (is_foreign & self.abstains)] = np.nan
+        if is_foreign.any() and self.multilingual and (other := self.multilingual()):
+            theirs = [texts[row] for row in np.flatnonzero(is_foreign)]
+            table[is_foreign] = other.own_scores(theirs, other.stack.read(theirs)).to_numpy()
+        return table
+
+    def own_scores(self, texts: list[str], tokens: TokenIds) -> pd.DataFrame:
         scale, encoder = self.scale.astype(float), self.encoder
         probabilities = (
             encoder.probabilities(texts, tokens) if encoder else self.stack.probabilities(tokens)
@@ -72,9 +93,19 @@ class Model:
         columns |= {f"p_{rating:g}": p for rating, p in zip(scale, probabilities.T, strict=True)}
         if self.helpfulness:
             columns[self.helpfulness.output] = self.helpfulness.predict(texts)
-        table = pd.DataFrame(columns)
-        table[~self.can_read(texts, tokens)] = np.nan
-        return table
+        return pd.DataFrame(columns)
+
+    def foreign(self, texts: list[str], tokens: TokenIds) -> Array:
+        """True for each text that is clearly in a language that it did not learn."""
+        if self.census is None:
+            return np.zeros(len(texts), dtype=bool)
+        return foreign(texts, tokens, self.stack.terms, learned(self.census, bool(self.encoder)))
+
+    def unlearned_language(self, texts: list[str]) -> Array:
+        """True for each such text that no other model reads for it."""
+        found = self.foreign(texts, self.stack.read(texts))
+        is_read = found.any() and self.multilingual and self.multilingual()
+        return np.zeros_like(found) if is_read else found
 
     def can_read(self, texts: list[str], tokens: TokenIds) -> Array:
         if not self.abstains:
@@ -82,7 +113,10 @@ class Model:
         readable = self.stack.terms.can_read(tokens)
         if self.encoder:
             for row in np.flatnonzero(~readable):
-                readable[row] = self.encoder.knows_words(texts[row])
+                # A language's words may fall into short pieces, as Chinese and Hindi ones do.
+                readable[row] = self.encoder.knows_words(texts[row]) or (
+                    self.census is not None and language(texts[row]) != ENGLISH
+                )
         return readable
 
     def unseen(self, reviews: pd.DataFrame) -> pd.DataFrame:

@@ -21,6 +21,7 @@ from reviewkit.predictor.memory import remember
 from reviewkit.predictor.model import Model
 from reviewkit.predictor.stack.estimator import RatingModel
 from reviewkit.predictor.stack.scoring import Stack
+from reviewkit.text.language import census
 
 
 def train(corpus: Corpus, encoder: str | None = None, minutes: float = 0) -> Model:
@@ -73,4 +74,5 @@ def whole(
     if target := helpfulness_target(corpus.reviews):
         estimator = fit_helpfulness(target, reviews)
         helpfulness, facts = estimator.scorer_, facts | {"helpfulness_mean": estimator.mean_}
-    return Model(stack, helpfulness, facts, corpus.ends, remember(reviews["text"]), encoder)
+    memory, languages = remember(reviews["text"]), census(reviews["document"].tolist())
+    return Model(stack, helpfulness, facts, corpus.ends, memory, encoder, census=languages)

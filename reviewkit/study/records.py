@@ -23,6 +23,7 @@ class RatingRecord:
     test: Predictions
     sentences: Predictions
     validation: Predictions | None = None
+    titles: Predictions | None = None  # For the short titles of the test reviews, if there are any.
 
     def save(self, folder: Path) -> None:
         arrays = {

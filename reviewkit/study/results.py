@@ -8,12 +8,15 @@ import pandas as pd
 from reviewkit.data.writing import write_text
 from reviewkit.evaluation.helpfulness import Contest
 from reviewkit.evaluation.intervals import Scorer
+from reviewkit.evaluation.lengths import TITLES, by_length, short_titles
+from reviewkit.evaluation.metrics import soft_rmse
 from reviewkit.evaluation.predictions import Predictions
 from reviewkit.study.leaderboard import by_log_loss, leaderboard, results_csv
 from reviewkit.study.recommended import recommended_among, record_helpfulness, record_recommended
 from reviewkit.study.records import RatingRecord, helpfulness_records, rating_records
 from reviewkit.study.study import BASELINE, Study
 
+FEWEST_IN_BAND = 20  # The typical miss of fewer reviews is mostly luck.
 THEME_TEXTS = ["theme", "quote_1"]
 
 
@@ -64,6 +67,21 @@ class Results:
     def favourite(self) -> str:
         """The model with the lowest log loss on the validation reviews."""
         return by_log_loss(self.records, self.study.validation["rating"].to_numpy()).index[0]
+
+    def misses_by_length(self, names: list[str]) -> pd.DataFrame:
+        """Each band's number of test reviews, and the soft RMSE of these models on them."""
+        records, titled = [self.records[name] for name in names], short_titles(self.study.test)
+        bands = {
+            band: (self.test.truth[rows], [record.test[rows] for record in records])
+            for band, rows in by_length(self.study.test["document"]).items()
+        }
+        bands[TITLES] = titled["rating"].to_numpy(), [r.titles for r in records if r.titles]
+        rows = {
+            band: [len(truth), *(soft_rmse(truth, each) for each in found)]
+            for band, (truth, found) in bands.items()
+            if len(truth) >= FEWEST_IN_BAND
+        }
+        return pd.DataFrame.from_dict(rows, orient="index", columns=["reviews", *names])
 
     def helpfulness(self, least: int | None = None) -> Contest:
         """On the test reviews with at `least` so many votes."""

@@ -17,6 +17,7 @@ from reviewkit.data.split import SHARES
 from reviewkit.data.table import Reading
 from reviewkit.data.votes import helpfulness_target
 from reviewkit.evaluation.intervals import Scorer
+from reviewkit.evaluation.lengths import short_titles
 from reviewkit.evaluation.predictions import Predictions, fit, predict
 from reviewkit.evaluation.sentences import sentences
 from reviewkit.evaluation.sweeps import Features, Sweep, sweep
@@ -109,7 +110,9 @@ class Study:
         seconds = time.process_time() - started + getattr(model, "seconds_spared_", 0)
         texts = [self.test["document"], sentences()["text"]]
         test, single = (predict(model, part.tolist(), self.scale) for part in texts)
-        RatingRecord(name, len(known), seconds, test, single, validation).save(self.folder)
+        short = short_titles(self.test)["title"].tolist()
+        titles = predict(model, short, self.scale) if short else None
+        RatingRecord(name, len(known), seconds, test, single, validation, titles).save(self.folder)
 
     def figure(self, subject: str, figure: Figure) -> None:
         """Show the figure. The runner's notebooks also save it, as `<notebook>_<subject>.png`."""

@@ -247,11 +247,11 @@ def evaluate(model: ModelFile, file: Source, fast: Fast = False, *, options: Opt
     from reviewkit.data.corpus import sampled
     from reviewkit.data.reading.inspection import statement
     from reviewkit.data.reading.sources import read
-    from reviewkit.predictor.general import model_for
+    from reviewkit.predictor.general import load_model
     from reviewkit.tools.commands import evaluate
 
     reading = read(file, sampled(options))
-    loaded = model_for(model, fast, lambda: reading.reviews["text"].tolist())
+    loaded = load_model(model, fast)
     reviews = evaluate.unlearned(loaded, reading, options)
     typer.echo(statement(reading), err=True)
     typer.echo(evaluate.evaluate(loaded, reviews, len(reading.reviews) - len(reviews)))
@@ -271,14 +271,12 @@ def predict(
 ) -> None:
     """Write each row of a file with its scores."""
     from reviewkit.data.reading.files import local, name_of
-    from reviewkit.predictor.general import model_for
+    from reviewkit.predictor.general import load_model
     from reviewkit.tools.commands import predict
 
     check_csv("predict", out, options, file, model)
     with local(file) as path:
-        source = path, name_of(file), options
-        loaded = model_for(model, fast, lambda: predict.first_texts(*source))
-        notes = predict.predict(loaded, *source, out)
+        notes = predict.predict(load_model(model, fast), path, name_of(file), options, out)
     typer.echo("\n".join(notes), err=True)
 
 

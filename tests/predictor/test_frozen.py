@@ -1,11 +1,13 @@
 """The default model, on a tiny encoder and with no hub."""
 
+import os
 import pickle
 import shutil
 import socket
 import subprocess
 import sys
 import zipfile
+from types import SimpleNamespace
 
 import huggingface_hub
 import numpy as np
@@ -23,14 +25,14 @@ from reviewkit.data.corpus import prepare
 from reviewkit.data.errors import DataError
 from reviewkit.evaluation.sentences import sentences
 from reviewkit.predictor import general
-from reviewkit.predictor.encoder import head, hub
+from reviewkit.predictor.encoder import examples, head, hub
 from reviewkit.predictor.encoder.checkpoints import frozen_network
 from reviewkit.predictor.encoder.frozen import FrozenNetwork
 from reviewkit.predictor.train import train
 from reviewkit.tools.cli import app
 
 VERSION_4, ROWS = SAVED_MODELS / "version_4.reviewkit", made_up_reviews(300)
-SPANISH = ["El producto llegó roto y nadie responde a mis mensajes.", "Muy bueno, lo recomiendo."]
+VERSION_5 = SAVED_MODELS / "version_5.reviewkit"
 
 
 def run(*arguments):
@@ -68,15 +70,19 @@ def test_scoring_loads_neither_scikit_learn_nor_pytorch():
     assert (result.stdout, result.stderr) == ("set()\n", "")
 
 
-def test_the_heads_unseen_scores_are_scikit_learns(bert, monkeypatch):
+def test_the_heads_unseen_scores_are_scikit_learns(monkeypatch):
     monkeypatch.setattr(head, "PENALTIES", [50.0])
-    texts, answers = ROWS["text"][:40].tolist(), ROWS[["rating"]][:40].to_numpy() > [2, 3]
-    stack = RatingModel().fit(texts, ROWS["rating"][:40])
-    fitted, unseen = head.fit_head(frozen_network(bert), stack, texts, answers)
-    X = fitted.features(head.vectors(fitted.network, fitted.tokenizer, texts))
-    theirs = cross_val_predict(Ridge(50), X, answers * 1.0, cv=LeaveOneOut())
-    assert unseen == pytest.approx(theirs, abs=1e-3)
-    assert fitted.scores(texts) == pytest.approx(Ridge(50).fit(X, answers).predict(X), abs=1e-3)
+    random = np.random.default_rng(0)
+    X, Y = random.normal(size=(40, 60)), random.normal(size=(40, 2))
+    weights, biases, unseen = head.fit_ridge(X, Y, np.ones(40, dtype=bool))
+    assert unseen == pytest.approx(cross_val_predict(Ridge(50), X, Y, cv=LeaveOneOut()), abs=1e-3)
+    assert X @ weights + biases == pytest.approx(Ridge(50).fit(X, Y).predict(X), abs=1e-3)
+
+
+def test_a_vector_far_from_all_that_the_head_met_gets_no_larger_scores():
+    reader = load_model(VERSION_5).encoder.reader
+    near, far = (reader.features(reader.centre + size * reader.spread[None]) for size in (1, 50))
+    assert far == pytest.approx(near)
 
 
 def test_an_encoder_that_says_only_noise_does_no_harm(bert, monkeypatch):
@@ -89,15 +95,39 @@ def test_an_encoder_that_says_only_noise_does_no_harm(bert, monkeypatch):
     assert (joined**2).mean() <= 1.01 * (alone**2).mean()
 
 
-def test_practice_sentences_are_only_for_english_in_which_higher_is_happier():
-    texts, steps = ROWS["text"].tolist(), ROWS["rating"].to_numpy() - 1
-    assert set(head.practice_for(texts, steps, 11)[1]) == {0, 2, 5, 8, 10}
-    assert not head.practice_for(texts, 4 - steps, 5)[0]
-    assert not head.practice_for([f"{t} ok" * 9 for t in SPANISH] * 9, np.tile([0, 4], 9), 5)[0]
+def test_practice_sentences_count_only_where_a_higher_rating_is_happier():
+    steps, kinds = np.tile(np.arange(5), 80), np.repeat(["review", "practice"], 200)
+    found = np.random.default_rng(0).normal(size=(400, 8)) + steps[:, None]
+    unrelated = np.r_[np.sort(steps[:200]), steps[200:]]
+    assert head.higher_is_happier(found, steps, kinds)
+    assert not head.higher_is_happier(found, np.r_[4 - steps[:200], steps[200:]], kinds)
+    assert not head.higher_is_happier(found, unrelated, kinds)
+
+
+def test_a_practice_sentence_with_no_opinion_could_have_any_rating():
+    texts, targets = examples.practice(5)
+    assert targets[texts.index("Undecided")] == pytest.approx(np.array([1, 2, 3, 2, 1]) / 9)
+    assert examples.practice(11)[1][texts.index("Useless")].tolist() == [1] + [0] * 10
+
+
+def test_the_head_meets_short_sentences_of_every_rating_and_short_reviews(monkeypatch):
+    monkeypatch.setattr(examples, "MOST_SHORT", 4)
+    middle = "It came on a Monday in a big blue box."
+    texts = [f"Lovely {n}! {middle}" for n in range(9)] + [f"{middle} Never again.", "Fine"]
+    found, steps = examples.short_sentences(texts, np.array([1] * 9 + [0, 1]), 2)
+    assert sorted(zip(steps, (text[:6] for text in found), strict=True)) == [
+        (0, "Never "),
+        (1, "Lovely"),
+        (1, "Lovely"),
+    ]
+    assert examples.affordable(texts, most_tokens=0).tolist() == [10]
 
 
 def test_no_practice_sentence_is_close_to_a_test_sentence():
-    practice = [set(copy_key(text).split()) for text in pd.read_csv(head.PRACTICE)["text"]]
+    practice = [
+        set(copy_key(text).split())
+        for text in pd.read_csv(examples.PRACTICE, keep_default_na=False)["text"]
+    ]
     for text in pd.concat([sentences("tune"), sentences("report")])["text"]:
         words = set(copy_key(text).split())
         assert max(len(words & other) / len(words | other) for other in practice) < 0.6, text
@@ -160,14 +190,6 @@ def test_weights_with_the_wrong_checksum_are_refused(bert, monkeypatch):
         hub.default_encoder(["A fine kettle, which boils quickly."])
 
 
-def test_the_language_chooses_the_encoder():
-    assert (
-        hub.encoder_for(SPANISH * 20) == hub.encoder_for(["这个水壶很好用"] * 9) == hub.MULTILINGUAL
-    )
-    for texts in [ROWS["text"].tolist(), ["Great", "ok", "Love it", "bad app"] * 50, ["😍"], []]:
-        assert hub.encoder_for(texts) != hub.MULTILINGUAL
-
-
 @pytest.mark.parametrize("member", ["weights.safetensors", "tokenizer.json", "top.npy"])
 def test_a_damaged_encoder_is_refused(member, tmp_path):
     with zipfile.ZipFile(VERSION_4) as old, zipfile.ZipFile(tmp_path / "m", "w") as new:
@@ -180,7 +202,7 @@ def test_a_damaged_encoder_is_refused(member, tmp_path):
 def test_general_is_made_once_and_stands_for_a_model(bert, parquet, tmp_path, monkeypatch):
     monkeypatch.setattr(general.pooch, "os_cache", lambda _: tmp_path / "cache")
     monkeypatch.setattr("reviewkit.data.datasets.DEFAULT", source := parquet(ROWS))
-    monkeypatch.setattr(hub, "default_encoder", lambda _: bert)
+    monkeypatch.setattr(general, "DEFAULT_ENCODER", bert)
     first, second = (run("predict", "general", source, "--out", tmp_path / "o.csv") for _ in "12")
     assert ["Making" in each.stderr for each in (first, second)] == [True, False]
     assert pd.read_csv(tmp_path / "o.csv")["expected_rating"].corr(ROWS["rating"]) > 0.6
@@ -189,9 +211,45 @@ def test_general_is_made_once_and_stands_for_a_model(bert, parquet, tmp_path, mo
 
 def test_a_smaller_budget_for_the_head_reads_some_of_the_same_reviews(bert, monkeypatch):
     read = {}
-    for budget in (1000, head.MOST_TOKENS):
+    for budget in (1000, examples.MOST_TOKENS):
         monkeypatch.setattr(frozen_network(bert), "memo", memo := {})
         EncoderModel(bert, minutes=0, head_tokens=budget).fit(ROWS["text"], ROWS["rating"])
         read[budget] = set(memo) & set(ROWS["text"])
     few, many = read.values()
     assert few < many and 10 < len(few) < len(many) / 2
+
+
+def test_no_weight_can_overflow_a_processors_16_bit_sums(bert):
+    weights = frozen_network(bert).weights
+    largest = max(abs(w).max() for n, w in weights.items() if w.dtype == np.int8 and n[0].isdigit())
+    assert 2 * 255 * int(largest) < 2**15
+
+
+@pytest.mark.parametrize("path", [VERSION_4, VERSION_5], ids=lambda path: path.stem)
+def test_a_saved_file_keeps_its_record_on_a_processor_with_only_avx2(path):
+    code = "import sys, pandas, reviewkit; rows = pandas.read_json(sys.argv[2]); "
+    code += "found = reviewkit.load_model(sys.argv[1]).predict(rows['text']); "
+    code += "print((found - rows)['expected_rating'].abs().max())"
+    command = [sys.executable, "-c", code, path, path.with_suffix(".json")]
+    gap = subprocess.check_output(command, env=os.environ | {"ONEDNN_MAX_CPU_ISA": "AVX2"})
+    assert float(gap) < 0.02
+
+
+def test_a_forked_process_scores_and_ends():
+    code = """if True:
+        import os, signal, sys, reviewkit
+        model = reviewkit.load_model(sys.argv[1])
+        before = model.predict(["excellent"])
+        if not (child := os.fork()):
+            signal.alarm(30)
+            sys.exit(0 if model.predict(["excellent"]).equals(before) else 1)
+        print(os.waitpid(child, 0)[1], model.predict(["excellent"]).equals(before))
+    """
+    assert subprocess.check_output([sys.executable, "-c", code, VERSION_4]) == b"0 True\n"
+
+
+def test_reading_changes_nothing_in_the_tokenizer_that_threads_share():
+    network = load_model(VERSION_4).encoder.reader.network
+    network.tokenizer = SimpleNamespace(encode_batch_fast=network.tokenizer.encode_batch_fast)
+    assert network.vectors(["good", "bad"]).shape == (2, 32)
+    assert list(vars(network.tokenizer)) == ["encode_batch_fast"]

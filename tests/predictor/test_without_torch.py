@@ -10,7 +10,9 @@ from typer.testing import CliRunner
 
 from reviewkit.models.softmax import log_softmax
 from reviewkit.predictor.encoder import extra
-from reviewkit.predictor.encoder.estimator import fit_trusts, held_out
+from reviewkit.predictor.encoder.estimator import held_out
+from reviewkit.predictor.encoder.mixing import fit_mix
+from reviewkit.predictor.encoder.scoring import mixed, trusting
 from reviewkit.tools.cli import app
 
 VERSION_2 = SAVED_MODELS / "transformer" / "version_2.reviewkit"
@@ -55,5 +57,13 @@ def test_the_top_finds_how_far_each_member_can_be_trusted():
     random = np.random.default_rng(0)
     true, noise = (log_softmax(2 * random.normal(size=(5000, 3))) for _ in range(2))
     steps = (true + random.gumbel(size=true.shape)).argmax(axis=1)
-    top = fit_trusts(np.dstack([log_softmax(4 * true), noise]), steps)
-    assert top[:2] == pytest.approx([0.25, 0], abs=0.04)
+    rest = np.full(5000, 50), np.eye(3)[steps], np.ones(5000)
+    assert fit_mix(4 * true, np.exp(noise), *rest)[:2] == pytest.approx([0.25, 0], abs=0.04)
+    assert fit_mix(-true, np.exp(true), *rest)[:2] == pytest.approx([0, 1], abs=0.05)
+
+
+def test_the_mix_is_the_product_of_its_members_opinions_at_any_length():
+    top = trusting(np.array([1, 2, 0, 0, 0, np.log(4)]))  # In a short review, 4 to 1 on the second.
+    scores, counted = np.log([[0.2, 0.8]] * 2), np.array([[0.75, 0.25]] * 2)
+    found = mixed(top, scores, counted, lengths=np.array([10**6, 0]))
+    assert found == pytest.approx(np.array([[9 / 13, 4 / 13], [9 / 25, 16 / 25]]))

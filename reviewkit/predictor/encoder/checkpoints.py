@@ -13,10 +13,12 @@ from reviewkit.data.arrays import Array
 from reviewkit.data.errors import DataError
 from reviewkit.predictor.encoder import hub
 from reviewkit.predictor.encoder.engine import LARGEST_WEIGHT
+from reviewkit.predictor.encoder.extra import DEFAULT_ENCODER
 from reviewkit.predictor.encoder.frozen import FrozenNetwork
 from reviewkit.predictor.encoder.tokens import FIRST, LAST
 
-KEPT = 2 / 3  # Of the layers. The last ones tell no more of a review's rating, and cost time.
+# The share of the layers that is run. The last ones tell no more of a rating, and cost time.
+KEPT, KEPT_MULTILINGUAL = 2 / 3, 5 / 6
 # Our name for each part of a layer, and those of the parts that it joins in BERT or DistilBERT.
 PARTS = {
     "attention": r"attention\.(self\.(query|key|value)|[qkv]_lin)",
@@ -26,6 +28,7 @@ PARTS = {
     "narrow": r"output\.dense|ffn\.lin2",
     "norm": r"output\.LayerNorm|output_layer_norm",
 }
+PREFIXES = {DEFAULT_ENCODER: "query: "}  # It was trained with this before every text.
 FIRST_POSITION = {"bert": 0, "distilbert": 0, "roberta": 2, "xlm-roberta": 2}
 
 
@@ -36,10 +39,12 @@ def frozen_network(name: str) -> FrozenNetwork:
     try:
         config = json.loads((folder / hub.CONFIG).read_text("utf-8"))
         layers = config.get("num_hidden_layers") or config["n_layers"]
+        kept = KEPT_MULTILINGUAL if name == hub.MULTILINGUAL else KEPT
         settings = {
-            "layers": layers if name == hub.MULTILINGUAL else max(1, round(KEPT * layers)),
+            "layers": max(1, round(kept * layers)),
             "heads": config.get("num_attention_heads") or config["n_heads"],
             "epsilon": config.get("layer_norm_eps", 1e-12),
+            "prefix": PREFIXES.get(name, ""),
         }
         if config.get("hidden_act", config.get("activation")) != "gelu":
             raise LookupError

@@ -33,7 +33,7 @@ def start_engine(settings: Mapping[str, Any], weights: Mapping[str, Array], thre
 
 def has_instructions(*names: str) -> bool:
     """Whether the processor has a set of instructions that NumPy knows by one of these names."""
-    sets = np.show_config("dicts")["SIMD Extensions"]
+    sets: Any = np.show_config("dicts")["SIMD Extensions"]
     return any(name in sets.get(kind, []) for name in names for kind in ("baseline", "found"))
 
 
@@ -61,7 +61,7 @@ def sums_overflow(settings: Mapping[str, Any], weights: Mapping[str, Array]) -> 
         }
         engine = engine_of({**settings, "layers": 1}, {**weights, **one_word, **matrix}, 1)
         states.append(np.array(engine.forward_batch([[0] * 16]).last_hidden_state))
-    return not np.array_equal(*states)
+    return not np.array_equal(states[0], states[1])
 
 
 def engine_of(

@@ -6,18 +6,18 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
-from scipy.optimize import minimize
 from sklearn.utils.validation import check_consistent_length, check_is_fitted
 
 from reviewkit.data.arrays import Array
 from reviewkit.data.copies import originals
 from reviewkit.data.progress import tell
-from reviewkit.models.softmax import log_softmax
 from reviewkit.predictor.encoder import extra
 from reviewkit.predictor.encoder.checkpoints import frozen_network
-from reviewkit.predictor.encoder.head import HELD_OUT, MOST_TOKENS, join_frozen
+from reviewkit.predictor.encoder.examples import MOST_TOKENS
+from reviewkit.predictor.encoder.head import HELD_OUT, join_frozen
 from reviewkit.predictor.encoder.hub import encoder_for
-from reviewkit.predictor.encoder.scoring import Encoder, trusting
+from reviewkit.predictor.encoder.mixing import fit_mix
+from reviewkit.predictor.encoder.scoring import Encoder, mixed, trusting
 from reviewkit.predictor.inputs import as_texts
 from reviewkit.predictor.ranges import Ranges
 from reviewkit.predictor.stack.estimator import RatingEstimator, RatingModel, as_ratings
@@ -75,11 +75,11 @@ class EncoderModel(RatingEstimator):
         self.passes_ = fine_tune(network, texts[~held].tolist(), targets, deadline, held.sum())
         if self.passes_ < 1:
             tell(f"The time allowed the encoder {self.passes_:.0%} of one pass over the reviews.")
-        heard = log_opinions(network, unseeing, texts[held].tolist())
-        trusts = fit_trusts(heard, steps[held])
-        ranges = Ranges.fit(np.exp(joined(trusts, heard)), steps[held])
-        self.trusts_ = trusts[:2]
-        return Encoder(network, stack, trusting(trusts, size), ranges)
+        unseen = texts[held].tolist()
+        heard = network.scores(unseen), unseeing.predict_proba(unseen), stack.read(unseen).lengths
+        trusts = fit_mix(*heard, np.eye(size)[steps[held]], np.ones(len(unseen)))
+        self.trusts_, top = trusts[:2], trusting(trusts)
+        return Encoder(network, stack, top, Ranges.fit(mixed(top, *heard), steps[held]))
 
     def predict_proba(self, X: Any) -> Array:
         """A row for each text, with the probability of each of `classes_`."""
@@ -104,25 +104,3 @@ def held_out(texts: list[str], steps: Array) -> Array:
     if not held.any():
         raise ValueError("An encoder needs more reviews: at least two different ones of a rating.")
     return held
-
-
-def log_opinions(network: Any, other: Any, texts: list[str]) -> Array:
-    """Log probabilities, by review, rating and member."""
-    counted = other.predict_proba(texts).clip(min=1e-9)
-    return np.dstack([log_softmax(network.scores(texts)), np.log(counted)])
-
-
-def joined(trusts: Array, opinions: Array) -> Array:
-    """Log probabilities, by review and rating."""
-    return log_softmax(opinions @ trusts[:2] + trusts[2:])
-
-
-def fit_trusts(opinions: Array, steps: Array) -> Array:
-    """A trust in each member, drawn a little towards equal, and a bias for each rating."""
-    even = np.r_[0.5, 0.5, np.zeros(opinions.shape[1])]
-
-    def loss(top: Array) -> float:
-        logs = joined(top, opinions)[np.arange(len(steps)), steps]
-        return -logs.sum() + 5 * ((top - even) ** 2).sum()
-
-    return minimize(loss, even, method="L-BFGS-B").x

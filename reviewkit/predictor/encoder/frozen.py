@@ -1,11 +1,12 @@
 """A pretrained encoder as it comes: from texts to vectors, on every core and without PyTorch."""
 
 import json
+import os
 import time
 from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
-from functools import cached_property
 from typing import Any, Self
+from weakref import WeakKeyDictionary
 
 import joblib
 import numpy as np
@@ -15,7 +16,13 @@ from tokenizers import Tokenizer
 from reviewkit.data.arrays import Array
 from reviewkit.data.progress import Progress
 from reviewkit.predictor.encoder.engine import start_engine
-from reviewkit.predictor.encoder.tokens import FIRST, LAST, Ids, of_one_length, read
+from reviewkit.predictor.encoder.tokens import FIRST, LAST, Ids, of_one_length, prepared, read
+
+# An engine's threads do not survive a fork, and the child would wait for them for ever. So engines
+# stop before a fork, and start again when they are next needed.
+ENGINES: "WeakKeyDictionary[FrozenNetwork, Any]" = WeakKeyDictionary()
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(before=ENGINES.clear)
 
 
 class FrozenNetwork:
@@ -24,7 +31,7 @@ class FrozenNetwork:
     def __init__(
         self, settings: dict[str, Any], weights: dict[str, Array], tokenizer: Tokenizer
     ) -> None:
-        self.settings, self.weights, self.tokenizer = settings, weights, tokenizer
+        self.settings, self.weights, self.tokenizer = settings, weights, prepared(tokenizer)
         self.memo: dict[str, tuple[Array, float]] | None = None
         self.seconds_spared = 0.0  # By the memo, so that a fit can still say what it costs.
         words, width = weights["words.weight"].shape
@@ -49,7 +56,8 @@ class FrozenNetwork:
         def keep(batch: Array, states: Array) -> None:
             found[batch] = states.mean(axis=1)
 
-        self.run(read(self.tokenizer, texts), keep)
+        prefix = self.settings.get("prefix", "")
+        self.run(read(self.tokenizer, [prefix + text for text in texts]), keep)
         return found
 
     def run(self, rows: list[Ids], keep: Callable[[Array, Array], None]) -> None:
@@ -67,9 +75,11 @@ class FrozenNetwork:
             for count in pool.map(forward, batches):
                 progress.count(done := done + count, len(rows))
 
-    @cached_property
+    @property
     def engine(self) -> Any:
-        return start_engine(self.settings, self.weights, joblib.cpu_count())
+        if (engine := ENGINES.get(self)) is None:
+            engine = ENGINES[self] = start_engine(self.settings, self.weights, joblib.cpu_count())
+        return engine
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self.settings, self.weights, self.tokenizer)  # For Dask: no engine.

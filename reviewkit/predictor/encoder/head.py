@@ -1,31 +1,25 @@
-"""Fit a head on a frozen network's vectors, and the top that joins it with the stack."""
+"""Fit a head on a frozen network's vectors, and join it with the stack."""
 
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
-import pandas as pd
 from scipy.linalg import eigh
 
 from reviewkit.data.arrays import Array
-from reviewkit.data.copies import originals
+from reviewkit.predictor.encoder.examples import MOST_TOKENS, affordable, practice, short_sentences
 from reviewkit.predictor.encoder.frozen import FrozenNetwork
-from reviewkit.predictor.encoder.scoring import Encoder, Head, opinions, trusting, vectors
-from reviewkit.predictor.encoder.tokens import FIRST, LAST
-from reviewkit.predictor.memory import hashes
+from reviewkit.predictor.encoder.mixing import fit_calibration, fit_mix, log_loss
+from reviewkit.predictor.encoder.scoring import Encoder, Head, mixed, trusting, vectors
 from reviewkit.predictor.ranges import Ranges
 from reviewkit.predictor.stack.estimator import RatingModel
-from reviewkit.predictor.stack.fitting import fit_top, unseen_probabilities
-from reviewkit.text.cleaning import Cleaner
-from reviewkit.text.language import is_english
-from reviewkit.text.lexicon import happiness
+from reviewkit.text.tokenizer import Tokenizer
 
-MOST_TOKENS, MOST_REVIEWS = 600_000, 15_000  # For the head: about half a minute on two cores.
 DIRECTIONS = 4  # For each number of a vector.
 PENALTIES = np.logspace(1.5, 4, 6)
-PRACTICE = Path(__file__).with_name("practice.csv")
-PRACTICE_COUNTS = 0.3  # In the top, where a real review counts 1.
-HELD_OUT = 10_000  # Of the stack. The head can learn only from reviews that the stack held out.
+PRACTICE_COUNTS = 0.03  # In the mix, where a review counts 1. They are harder than real sentences.
+HELD_OUT = 10_000  # Of the stack. The mix can learn only from reviews that the stack held out.
+# The least correlation of tone with rating. Chance gives about 0.07 in 200 reviews.
+LEAST_AGREEMENT = 0.2
 
 
 def join_frozen(
@@ -40,78 +34,91 @@ def join_frozen(
 
     A model for use `elsewhere` gives the stack no say, since its words are those of one trade.
     """
-    size, chosen = len(stack.classes_), affordable(texts, most_tokens)
+    size, tokenizer = len(stack.classes_), stack.stack_.tokenizer
+    chosen = affordable(texts, most_tokens)
     reviews = [texts[row] for row in chosen]
-    practice, practice_steps = practice_for(reviews, steps[chosen], size)
-    examples, answers = reviews + practice, np.r_[steps[chosen], practice_steps]
-    head, scores = fit_head(network, stack, examples, answers[:, None] > np.arange(size - 1))
+    written, written_targets = practice(size)
+    short, short_steps = short_sentences(texts, steps, size)
+    kinds = np.repeat(["review", "practice", "short"], [len(reviews), len(written), len(short)])
+    found = vectors(network, tokenizer, reviews + written + short).astype(float)
+    targets = np.vstack([np.eye(size)[steps[chosen]], written_targets, np.eye(size)[short_steps]])
+    if not higher_is_happier(found, targets @ np.arange(size), kinds):
+        used, written = kinds != "practice", []
+        found, targets, kinds = found[used], targets[used], kinds[used]
 
-    # The top learns from what each member says of examples that it has not seen.
+    # A short sentence is only a part of its review, so it cannot show how sure the head may be.
+    counts = np.select([kinds == "review", kinds == "practice"], [1, PRACTICE_COUNTS])
+    if elsewhere:  # No text will be like the reviews, so they deserve no more weight.
+        counts = np.ceil(counts)
+    head, scores = fit_head(network, tokenizer, found, targets, kinds == "review", counts)
+
     unseen = np.full((len(texts), size), np.nan)
     unseen[stack.held_out_[0]] = stack.held_out_[1]
-    counted = np.vstack([unseen[chosen], stack.predict_proba(practice)])
-    both = ~np.isnan(counted[:, 0])
-    real, counted, y = (np.arange(len(examples)) < len(reviews))[both], counted[both], answers[both]
-    heard = np.ones_like(counted) if elsewhere else counted
-    X = opinions(scores[both], heard, stack.stack_.read(examples).lengths[both])[:, :-1]
-    counts = np.where(real | elsewhere, 1, PRACTICE_COUNTS)
+    counted = np.vstack([unseen[chosen], stack.predict_proba(written)])
+    rows = np.flatnonzero(~np.isnan(counted[:, 0]))
+    heard = scores[rows], counted[rows], stack.stack_.read(reviews + written).lengths[rows]
+    targets, real = targets[rows], kinds[rows] == "review"
+    no_biases = np.zeros(2 * size)
+    top = trusting(np.r_[1, 0, no_biases] if elsewhere else fit_mix(*heard, targets, counts[rows]))
 
-    joined, truth = unseen_probabilities(X, y, size, counts)[real], y[real]
-    ours, theirs = (np.log(p[np.arange(len(truth)), truth]).sum() for p in (joined, counted[real]))
-    if ours <= theirs and not elsewhere:  # The encoder adds nothing here, so it gets no say.
-        top = trusting(np.r_[0, 1, np.zeros(size)], size - 1)
-        return Encoder(head, stack.stack_, top, stack.ranges_)
-    top = np.vstack(fit_top(X, y, size, counts))
-    return Encoder(head, stack.stack_, top, Ranges.fit(joined, truth))
+    joined = mixed(top, *heard)
+    ours, theirs = (log_loss(np.log(p), targets, real * 1.0)[0] for p in (joined, counted[rows]))
+    if ours >= theirs and not elsewhere:  # The encoder adds nothing here, so it gets no say.
+        return Encoder(head, stack.stack_, trusting(np.r_[0, 1, no_biases]), stack.ranges_)
+    return Encoder(head, stack.stack_, top, Ranges.fit(joined[real], targets[real].argmax(axis=1)))
 
 
-def affordable(texts: list[str], most_tokens: int) -> Array:
-    """The rows for the head. They go by their hashes, so fits on overlapping reviews share them."""
-    order = np.argsort(hashes(texts), kind="stable")[: 2 * MOST_REVIEWS]
-    order = order[np.unique(originals(texts[row] for row in order))]  # A copy would not be unseen.
-    tokens = np.cumsum([min(FIRST + LAST, 2 + len(texts[row]) / 4.3) for row in order])
-    return order[tokens <= most_tokens][:MOST_REVIEWS]
-
-
-def practice_for(reviews: list[str], steps: Array, size: int) -> tuple[list[str], Array]:
-    """Short English sentences whose verdict hangs on how they are built, and their steps.
-
-    There are none unless the reviews are English, and a higher rating means a happier review.
-    """
-    moods = happiness(Cleaner().transform(reviews[:2000]))
-    agreement = (
-        np.corrcoef(moods, steps[:2000])[0, 1] if np.ptp(moods) * np.ptp(steps[:2000]) else 0
-    )
-    rows = pd.read_csv(PRACTICE, nrows=None if agreement > 0.1 and is_english(reviews) else 0)
-    heights = (rows["stars"].to_numpy(float) - 1) / 4
-    return rows["text"].tolist(), np.rint(heights * (size - 1)).astype(int)
+def higher_is_happier(found: Array, steps: Array, kinds: Array) -> bool:
+    """Whether the reviews' ratings rise in the direction in which the practice sentences' do."""
+    written, real = kinds == "practice", kinds == "review"
+    tones = found[real] @ ((steps[written] - steps[written].mean()) @ found[written])
+    if not np.ptp(tones) or not np.ptp(steps[real]):
+        return False
+    return bool(np.corrcoef(tones, steps[real])[0, 1] > LEAST_AGREEMENT)
 
 
 def fit_head(
-    network: FrozenNetwork, stack: RatingModel, texts: list[str], answers: Array
+    network: FrozenNetwork,
+    tokenizer: Tokenizer,
+    found: Array,
+    targets: Array,
+    is_review: Array,
+    counts: Array,
 ) -> tuple[Head, Array]:
-    """A ridge regression for each column of answers; and each text's scores, had it been left out.
+    """A head for these vectors; and the scores of each, had it been left out.
 
-    Leaving a row out divides its error by one minus its leverage, so nothing is fitted twice.
+    A ridge regression answers each "more than k stars?". A small logistic regression, in which each
+    row `counts` so much, turns those answers into a score for each rating.
     """
-    tokenizer = stack.stack_.tokenizer
-    found = vectors(network, tokenizer, texts).astype(float)
     shape = found.shape[1], DIRECTIONS * found.shape[1]
     directions = np.random.default_rng(0).choice(np.array([-1, 1], np.int8), shape)
     centre, spread, nothing = found.mean(axis=0), found.std(axis=0) + 1e-6, np.zeros(0)
     head = Head(network, tokenizer, centre, spread, directions, nothing, nothing)
-    X = head.features(found)
-    means, usual = X.mean(axis=0), answers.mean(axis=0)
-    X, Y = (X - means).astype(np.float32), (answers - usual).astype(np.float32)
+    above = 1 - targets.cumsum(axis=1)[:, :-1]
+    weights, biases, unseen = fit_ridge(head.features(found), above - 0.5, is_review)
+    calibration = fit_calibration(np.c_[unseen, np.ones(len(unseen))], targets, counts)
+    slopes, offsets = calibration[:-1], calibration[-1]
+    head = replace(head, weights=weights @ slopes, biases=biases @ slopes + offsets)
+    return head, unseen @ slopes + offsets
+
+
+def fit_ridge(X: Array, Y: Array, judged: Array) -> tuple[Array, Array, Array]:
+    """The weights, the biases, and each row's answers had it been left out.
+
+    Leaving a row out divides its error by one minus its leverage, so nothing is fitted twice. The
+    penalty is the one with the least such error on the `judged` rows.
+    """
+    means, usual = X.mean(axis=0), Y.mean(axis=0)
+    X, centred = (X - means).astype(np.float32), (Y - usual).astype(np.float32)
     strengths, axes = eigh(X.T @ X, driver="evd")
     X = X @ axes
-    squares, slopes = X**2, X.T @ Y
+    squares, slopes = X**2, X.T @ centred
 
     def ridge(penalty: float) -> tuple[Array, Array]:
         damping = (1 / (strengths.clip(min=0) + penalty)).astype(np.float32)
         weights, leverage = damping[:, None] * slopes, squares @ damping + 1 / len(X)
-        return weights, (Y - X @ weights) / (1 - leverage[:, None]).clip(min=1e-6)
+        return weights, (centred - X @ weights) / (1 - leverage[:, None]).clip(min=1e-6)
 
-    weights, errors = min(map(ridge, PENALTIES), key=lambda fit: (fit[1] ** 2).sum())
+    weights, errors = min(map(ridge, PENALTIES), key=lambda fit: (fit[1][judged] ** 2).sum())
     weights = (axes @ weights).astype(float)
-    return replace(head, weights=weights, biases=usual - means @ weights), answers - errors
+    return weights, usual - means @ weights, Y - errors

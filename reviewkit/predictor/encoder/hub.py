@@ -13,7 +13,8 @@ from reviewkit.data.errors import DataError
 from reviewkit.data.progress import tell
 from reviewkit.data.writing import typed_path
 from reviewkit.predictor.encoder.extra import DEFAULT_ENCODER
-from reviewkit.text.language import is_english
+from reviewkit.predictor.languages import is_mixed
+from reviewkit.text.language import census
 
 MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 # The commit that we tested, and the SHA-256 of its weights.
@@ -36,13 +37,13 @@ class HubError(DataError):
 
 
 def encoder_for(texts: Sequence[str]) -> str:
-    return DEFAULT_ENCODER if is_english(texts) else MULTILINGUAL
+    return MULTILINGUAL if is_mixed(census(texts)) else DEFAULT_ENCODER
 
 
 def default_encoder(texts: Sequence[str]) -> str | None:
     """The encoder for these texts, downloaded. If it cannot be, say so and give None."""
     if (name := encoder_for(texts)) == MULTILINGUAL:
-        tell(f"These texts are not in English, so the encoder is the multilingual {name}.")
+        tell(f"Not all these texts are in English, so the encoder is the multilingual {name}.")
     try:
         folder_of(name)
     except HubError as error:

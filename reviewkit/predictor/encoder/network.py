@@ -14,7 +14,7 @@ from reviewkit.data.errors import DataError
 from reviewkit.data.progress import Progress
 from reviewkit.predictor.encoder.device import device
 from reviewkit.predictor.encoder.pretrained import pretrained
-from reviewkit.predictor.encoder.tokens import Ids, of_one_length, read
+from reviewkit.predictor.encoder.tokens import Ids, of_one_length, prepared, read
 
 PAD_TO = 4  # PyTorch compiles a routine for each shape that it meets, so we keep them few.
 
@@ -24,11 +24,14 @@ class Network(nn.Module):
 
     def __init__(self, body: Any, tokenizer: Tokenizer, outputs: int) -> None:
         super().__init__()
-        self.body, self.tokenizer = body, tokenizer
+        self.body, self.tokenizer = body, prepared(tokenizer)
         self.head = nn.Linear(body.config.hidden_size, outputs)
         nn.init.zeros_(self.head.weight)
         nn.init.zeros_(self.head.bias)
         self.to(device()).eval()
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        super().__setstate__(state | {"tokenizer": prepared(state["tokenizer"])})
 
     @classmethod
     def pretrained(cls, name: str, outputs: int) -> Self:

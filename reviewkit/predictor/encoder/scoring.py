@@ -25,7 +25,7 @@ SHORT = 17  # In tokens: the length at which a review counts as half short.
 
 @dataclass(frozen=True)
 class Head:
-    """Turns a frozen network's vectors into a score for each "more than k stars?"."""
+    """Turns a frozen network's vectors into a score for each rating."""
 
     network: FrozenNetwork
     tokenizer: Tokenizer
@@ -34,6 +34,7 @@ class Head:
     directions: Array
     weights: Array
     biases: Array
+    one_length: bool = True  # False in format 4, whose scores are for each "more than k stars?".
 
     def scores(self, texts: list[str]) -> Array:
         parts = in_parts(vectors(self.network, self.tokenizer, texts), 2000)
@@ -43,6 +44,8 @@ class Head:
     def features(self, vectors: Array) -> Array:
         """The standardised vectors, and their sizes along random directions, which bend the fit."""
         standard = (vectors - self.centre) / self.spread
+        if self.one_length:  # So that a text unlike any that it met cannot get a huge score.
+            standard /= np.sqrt((standard**2).mean(axis=1, keepdims=True) + 1e-12)
         along = standard @ self.directions / np.sqrt(self.directions.shape[1])
         return np.hstack([standard, abs(along)])
 
@@ -58,10 +61,8 @@ class Encoder:
 
     def probabilities(self, texts: list[str], tokens: TokenIds | None = None) -> Array:
         tokens = self.stack.read(texts) if tokens is None else tokens
-        heard = opinions(
-            self.reader.scores(texts), self.stack.probabilities(tokens), tokens.lengths
-        )
-        return np.exp(log_softmax(heard @ self.top))
+        counted = self.stack.probabilities(tokens)
+        return mixed(self.top, self.reader.scores(texts), counted, tokens.lengths)
 
     def knows_words(self, text: str) -> bool:
         if not isinstance(self.reader, Head):
@@ -89,18 +90,29 @@ def vectors(network: FrozenNetwork, tokenizer: Tokenizer, texts: list[str]) -> A
     return network.vectors([tokenizer.plain(trimmed(text)) for text in texts])
 
 
-def opinions(scores: Array, probabilities: Array, lengths: Array) -> Array:
-    """What the top weighs: the encoder's scores, the stack's, and how firm the encoder is.
+def mixed(top: Array, scores: Array, probabilities: Array, lengths: Array) -> Array:
+    """Each rating's probability, from the encoder's `scores` and the stack's `probabilities`."""
+    return np.exp(log_softmax(opinions(scores, probabilities, lengths) @ top))
 
-    All come again, scaled by how short the review is, since counting fails on single sentences.
+
+def opinions(scores: Array, probabilities: Array, lengths: Array) -> Array:
+    """What the top weighs, first scaled by how short the review is, and then as it is.
+
+    Only files of format 4 give `firmness` any weight.
     """
     logs, firmness = np.log(probabilities.clip(min=1e-9)), (scores.mean(axis=1) - 0.5) ** 2
     both = np.c_[scores, logs - logs.mean(axis=1, keepdims=True), firmness, np.ones(len(scores))]
-    return np.c_[both / (1 + (lengths[:, None] / SHORT) ** 2), both]
+    return np.c_[both * shortness(lengths), both]
 
 
-def trusting(trusts: Array, scores: int) -> Array:
-    """The top for a trust in the encoder, a trust in the stack, and a bias for each rating."""
-    size = len(trusts) - 2
-    rows = [trusts[0] * np.eye(scores, size), trusts[1] * np.eye(size), np.zeros(size), trusts[2:]]
-    return np.vstack([0 * np.vstack(rows), *rows])
+def shortness(lengths: Array) -> Array:
+    """A column that falls from 1 towards 0 as reviews get longer."""
+    return 1 / (1 + (lengths[:, None] / SHORT) ** 2)
+
+
+def trusting(trusts: Array) -> Array:
+    """The top for the numbers that `fit_mix` gives."""
+    biases, short_biases = np.split(trusts[2:], 2)
+    same, nothing = np.eye(len(biases)), np.zeros(len(biases))
+    if_short = [0 * same, 0 * same, nothing, short_biases]
+    return np.vstack([*if_short, trusts[0] * same, trusts[1] * same, nothing, biases])

@@ -15,11 +15,16 @@ LETTERS_A_TOKEN = 2.7  # Real words, even misspelt, have more. Gibberish falls t
 Ids = Sequence[int]
 
 
-def read(tokenizer: Tokenizer, texts: list[str]) -> list[Ids]:
-    """Each text's tokens, without the middle of a long one."""
+def prepared(tokenizer: Tokenizer) -> Tokenizer:
+    """Set up for `read`. This is done once, since threads cannot share one that is changing."""
     tokenizer.no_padding()
     tokenizer.no_truncation()
     tokenizer.encode_special_tokens = True  # A typed "[SEP]" stays text.
+    return tokenizer
+
+
+def read(tokenizer: Tokenizer, texts: list[str]) -> list[Ids]:
+    """Each text's tokens, without the middle of a long one."""
     short = [trimmed(text).encode(errors="replace").decode() for text in texts]
     parts = (tokenizer.encode_batch_fast(part) for part in in_parts(short, 1000))
     rows = (encoding.ids or [0] for part in parts for encoding in part)

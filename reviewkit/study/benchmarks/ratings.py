@@ -3,6 +3,7 @@
 import pandas as pd
 
 from reviewkit.evaluation.intervals import Difference
+from reviewkit.evaluation.lengths import SHORTEST, TITLES
 from reviewkit.evaluation.metrics import HEADLINE, METRICS
 from reviewkit.predictor.model import JOINED, STACKED
 from reviewkit.study.benchmarks.tables import estimates, key, table
@@ -63,6 +64,37 @@ def few_lead_table() -> pd.DataFrame:
     return lead_table("few")
 
 
+def by_length() -> pd.DataFrame:
+    """The default model's soft RMSE, and its change from the stack's. A star marks a clear one."""
+    rows = table("ratings_by_length")
+    changes = estimates(rows, METRICS["soft RMSE"], Difference, "lead_soft_rmse")
+    cells = worded(rows, "{soft_rmse:.3f}") + changes.map(lambda change: f" ({starred(change)})")
+    return spread(rows["length"], cells.where(rows["reviews"] >= 20, "–")).fillna("–")
+
+
+def shortest() -> pd.DataFrame:
+    """Praise and complaint in texts of up to four words, where ten or more are complaints."""
+    rows = table("ratings_by_length")
+    rows = rows[rows["length"].isin([SHORTEST, TITLES]) & (rows["complaints"] >= 10)]
+    shown = {
+        "texts": rows["length"].map({SHORTEST: "reviews", TITLES: "titles"}),
+        "complaints": rows["complaints"],
+        "right side": worded(rows, "{right_side:.0%} ({stack_right_side:.0%})"),
+        "complaints given the top rating": worded(
+            rows, "{complaints_given_top:.0%} ({stack_complaints_given_top:.0%})"
+        ),
+    }
+    return pd.DataFrame(shown)
+
+
+def languages() -> pd.DataFrame:
+    return by_system(f"{SCORES} / {{right_side:.0%}}", "languages")
+
+
+def starred(change: Difference) -> str:
+    return f"{change.value:+.3f}{'*' if change.low > 0 or change.high < 0 else ''}"
+
+
 def general() -> pd.DataFrame:
     return by_system("{pearson:.2f} / {right_side:.1%}", "general")
 
@@ -88,8 +120,7 @@ def reliability_of(ours: pd.DataFrame) -> pd.DataFrame:
 def parts() -> pd.DataFrame:
     rows = table("parts")
     changes = estimates(rows, METRICS["log loss"], Difference)
-    cells = changes.map(lambda d: f"{d.value:+.3f}{'*' * (d.low > 0 or d.high < 0)}")
-    return spread(rows["without"], cells)
+    return spread(rows["without"], changes.map(starred))
 
 
 def classics() -> pd.DataFrame:

@@ -14,7 +14,7 @@ from reviewkit.evaluation.helpfulness import metrics
 from reviewkit.evaluation.intervals import Estimate
 from reviewkit.evaluation.metrics import METRICS
 from reviewkit.predictor.held_out import UNITS, scores
-from reviewkit.predictor.model import Model
+from reviewkit.predictor.model import OTHER_LANGUAGES, Model
 
 NEARLY_ALL = 0.9
 NO_MEMORY = (
@@ -40,10 +40,15 @@ def unlearned(model: Model, reading: Reading, options: Options) -> pd.DataFrame:
 def evaluate(model: Model, reviews: pd.DataFrame, left_out: int) -> str:
     by_product = "product" in reviews and reviews["product"].nunique() >= FEWEST_PRODUCTS
     warning = model.strangeness(model.pairs(model.stack.read(documents(reviews)[:20_000].tolist())))
+    foreign = model.unlearned_language(documents(reviews).tolist()).sum()
     parts = [
         NO_MEMORY * (model.memory is None),
         description(scores(model, reviews, by_product)),
         f"Left out: {left_out:,} reviews that the model learned from." * (left_out > 0),
+        f"{foreign:,} of the reviews are in a language that the model did not learn. Its guesses"
+        f" for them count above, though predict would give none. {OTHER_LANGUAGES}"
+        if foreign
+        else "",
         warning,
     ]
     return "\n\n".join(filter(None, parts))

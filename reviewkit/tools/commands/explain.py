@@ -3,7 +3,7 @@
 import pandas as pd
 
 from reviewkit.data.errors import DataError
-from reviewkit.predictor.model import Model
+from reviewkit.predictor.model import OTHER_LANGUAGES, Model
 
 MOST_WORDS, WEAKEST = 6, 0.005
 CANNOT_TELL = "The model cannot tell: this text holds nothing that it can read."
@@ -13,6 +13,8 @@ def explain(model: Model, text: str) -> str:
     if not text.strip():
         raise DataError("The review is empty. Give its text in quotes.")
     scores, words = model.predict([text]).iloc[0], model.explain(text)
+    if model.unlearned_language([text])[0]:
+        return f"The model cannot tell: it did not learn this text's language. {OTHER_LANGUAGES}"
     if scores.isna().all():
         return CANNOT_TELL
     lines = facts(model, scores)

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import islice
 from pathlib import Path
 from typing import IO, Self
 
@@ -24,7 +23,7 @@ from reviewkit.data.scale import is_same_scale
 from reviewkit.data.table import documents
 from reviewkit.data.writing import whole_or_nothing
 from reviewkit.findings.contradictions import contradicted
-from reviewkit.predictor.model import Model
+from reviewkit.predictor.model import OTHER_LANGUAGES, Model
 from reviewkit.tools.commands.spreadsheet import free_name, write_rows
 
 FLAG = "stars_contradict_text"
@@ -50,11 +49,6 @@ def predict(model: Model, path: Path, name: str, options: Options, out: Path) ->
     return writer.notes(out)
 
 
-def first_texts(path: Path, name: str, options: Options) -> list[str]:
-    first = islice(unrated_batches(path, name, options), 1)
-    return [text for batch, _ in first for text in batch.texts().dropna()]
-
-
 @dataclass(frozen=True)
 class Survey:
     """What only the whole file tells: a later JSON record, or file, may have other columns."""
@@ -78,7 +72,7 @@ class ScoreWriter:
     def __init__(self, model: Model, options: Options, stream: IO[bytes], survey: Survey) -> None:
         self.model, self.labels, self.stream = model, options.words(), stream
         self.header, self.rated, self.total = list(survey.header), survey.rated, survey.rows
-        self.rows = self.empty = self.unread = self.flagged = 0
+        self.rows = self.empty = self.unread = self.foreign = self.flagged = 0
         self.pairs = np.zeros(2, dtype=int)
         self.renamed: dict[str, str] = {}
         self.scored: dict[int, Array] = {}  # By the text's hash, so that no text is kept.
@@ -112,7 +106,11 @@ class ScoreWriter:
         scores = self.once(texts) if self.model.encoder else self.model.scores(texts, tokens)
         self.pairs += self.model.pairs(tokens.part(0, 2 * AT_ONCE))  # A sample tells enough.
         self.empty += int(reviews["text"].isna().sum())
-        self.unread += int((reviews["text"].notna() & scores["expected_rating"].isna()).sum())
+        blank = np.flatnonzero(
+            reviews["text"].notna().to_numpy() & scores["expected_rating"].isna()
+        )
+        foreign = int(self.model.unlearned_language([texts[row] for row in blank]).sum())
+        self.foreign, self.unread = self.foreign + foreign, self.unread + len(blank) - foreign
         if self.rated:
             written = (
                 stated(strings(rows[columns["rating"]]))
@@ -150,6 +148,11 @@ class ScoreWriter:
         if self.unread:
             notes.append(
                 f"{self.unread:,} hold nothing that the model can read, so have no scores."
+            )
+        if self.foreign:
+            notes.append(
+                f"{self.foreign:,} are in a language that the model did not learn, so have no"
+                f" scores. {OTHER_LANGUAGES}"
             )
         if self.same_scale:
             notes.append(f"{self.flagged:,} have stars that contradict their text.")

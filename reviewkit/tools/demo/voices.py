@@ -1,7 +1,6 @@
 """The models that the demo shows side by side, behind one face."""
 
 from collections.abc import Callable
-from copy import deepcopy
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import pairwise
@@ -49,7 +48,7 @@ def saved_model(study: Study) -> Model:
 def voices(study: Study, saved: Model) -> dict[str, Voice]:
     """The saved model, its stacked model alone, and two that train in seconds."""
     saved = replace(saved, helpfulness=None)
-    stacked, known = replace(saved, encoder=None), sample(study.known, LIMIT)
+    stacked, known = replace(saved, encoder=None, multilingual=None), sample(study.known, LIMIT)
     *counting, weighing = word_and_bigram_tfidf()
     counter = make_pipeline(*counting)
     counts = counter.fit_transform(known["document"].tolist())
@@ -57,23 +56,23 @@ def voices(study: Study, saved: Model) -> dict[str, Voice]:
     bayes = learn(NaiveBayes(), counts)
     rmlr = learn(RMLR(penalty=2e-5, passes=15), weighing.fit_transform(counts))
     terms = counter[-1].vocabulary_
-    found: dict[str, Voice] = {stacked.name: partial(recommended, stacked, stacked)}
-    if saved.encoder:  # Its tokenizer cannot serve two threads, so slow work gets a copy.
-        found = {saved.name: partial(recommended, saved, deepcopy(saved))} | found
+    found: dict[str, Voice] = {stacked.name: partial(recommended, stacked)}
+    if saved.encoder:
+        found = {saved.name: partial(recommended, saved)} | found
     return found | {
         "Naive Bayes": Classic(counter, terms, bayes, study.scale),
         "RMLR": Classic(make_pipeline(*counting, weighing), terms, rmlr, study.scale),
     }
 
 
-def recommended(model: Model, spare: Model, text: str) -> Answer | None:
+def recommended(model: Model, text: str) -> Answer | None:
     scores = model.predict([text]).iloc[0]
     if scores.isna().all():
         return None
     is_slow = bool(model.encoder) and len(model.stack.tokenizer.located(text)) > QUICK_WORDS
     return Answer(
         scores.filter(regex="^p_").set_axis(model.scale),
-        partial((spare if is_slow else model).explain, text),
+        partial(model.explain, text),
         is_slow,
         (scores["rating_low"], scores["rating_high"]),
     )
