@@ -22,6 +22,10 @@ class Reading:
     parts: list[str] = field(default_factory=list)  # The columns that make up the text.
     unread: list[str] = field(default_factory=list)  # Others that look like review text.
     guessed: str = ""  # The encoding, where it is not Unicode and was not given.
+    # If no product was found, the columns whose values could be one.
+    possible_products: list[str] = field(default_factory=list)
+    # How many rows were dropped for having no text though their rating is valid, and its mean.
+    textless_ratings: tuple[int, float] | None = None
 
     def save(self, folder: Path) -> None:
         """So that a run's notebooks need not each read a large file, or fetch a URL, again."""
@@ -33,6 +37,8 @@ class Reading:
     @classmethod
     def load(cls, folder: Path) -> "Reading":
         facts = json.loads((folder / "reading.json").read_text())
+        for pair in ("ends", "textless_ratings"):  # JSON has only lists.
+            facts[pair] = tuple(facts[pair]) if facts.get(pair) else None
         return cls(reviews=pd.read_parquet(folder / "reviews.parquet"), **facts)
 
 

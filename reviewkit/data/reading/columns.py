@@ -10,8 +10,27 @@ import pandas as pd
 from reviewkit.data.errors import DataError, quoted
 from reviewkit.data.reading import dates, ratings, votes
 from reviewkit.data.reading.cells import stated, strings
-from reviewkit.data.reading.names import NAMES, PARENT, is_other, is_part, rank, words
+from reviewkit.data.reading.names import (
+    NAMES,
+    PARENT,
+    is_answer,
+    is_other,
+    is_part,
+    is_product_id,
+    rank,
+    words,
+)
 from reviewkit.data.reading.options import Options
+from reviewkit.data.reading.products import could_be_products, is_unique
+from reviewkit.data.reading.texts import (
+    is_flag,
+    is_label,
+    is_listed,
+    is_prose,
+    is_status,
+    is_words,
+    length,
+)
 
 LOOKED_AT = 2_000
 ITEM_FACTS = {"isbn", "publisher", "director", "directors", "genre", "genres", "pages", "artist"}
@@ -23,6 +42,11 @@ class Columns:
     roles: dict[str, str]  # The file's name for each role that it fills.
     parts: list[str]  # The columns that make up the text.
     unread: list[str]  # Others that look like review text.
+    possible_products: list[str]  # If no product was found, those whose values could be one.
+
+
+class NoRatingsError(DataError):
+    """No column is named like a rating, and none has the values of one."""
 
 
 def find_columns(rows: pd.DataFrame, options: Options, rated: bool = True) -> Columns:
@@ -30,13 +54,15 @@ def find_columns(rows: pd.DataFrame, options: Options, rated: bool = True) -> Co
 
     Unless it must be `rated`, a rating is taken only from one column that is named like one.
     """
-    rows = rows.iloc[:: -(-len(rows) // LOOKED_AT)].reset_index(drop=True)
-    values = {name: strings(rows[name]).dropna() for name in rows}
+    if rated and options.rating == "none":
+        raise DataError("this command needs ratings, so leave out --rating none.")
+    batch, rows = rows, rows.iloc[:: -(-len(rows) // LOOKED_AT)].reset_index(drop=True)
+    values = {name: strings(rows[name]).dropna().rename(name) for name in rows}
     given = {role: name for role in NAMES if (name := getattr(options, role, None))}
     found = {
         role: named(name, role, rows)
         for role, name in given.items()
-        if role != "text" and (name != "none" or role == "rating")
+        if role != "text" and name != "none"
     }
     parts = [name for typed in options.texts() for name in named_texts(typed, rows)]
 
@@ -57,12 +83,21 @@ def find_columns(rows: pd.DataFrame, options: Options, rated: bool = True) -> Co
             }
             found[role] = max(names, key=lambda name: (varies[name], full[name], rank(name, role)))
 
-    optional("product")
+    # Such as the reviewer's own shop. The start of a large file cannot tell whether ids repeat.
+    unique = [
+        name
+        for name in values
+        if rank(name, "product")
+        and name != "product"  # The review table's own name.
+        and not (len(batch) > LOOKED_AT and is_product_id(name))
+        and is_unique(strings(batch[name]).dropna())
+    ]
+    optional("product", lambda column: column.name not in unique)
     if not parts:
         own = [name for name in values if not name.startswith(PARENT)]
         parts = text_columns(free(), rows) if rated or len(own) != 1 else own
     parts = list(dict.fromkeys(parts))
-    if "rating" not in found:
+    if "rating" not in given:
         with nullcontext() if rated else suppress(DataError):
             name = rating_column(free(), values.get(found.get("product", "")), options, rows)
             if rated or rank(name, "rating") >= 2 or options.labels:
@@ -81,13 +116,16 @@ def find_columns(rows: pd.DataFrame, options: Options, rated: bool = True) -> Co
     optional("split")
     if not {"text", "title", "product"} & set(given):
         sort_out_titles(found, parts, values)
+    possible = [] if "product" in found | given else could_be_products(batch[[*free()]])
+    if unique and len(possible) == 1 and "name" in words(possible[0]):
+        found["product"] = possible.pop()  # The file names both the reviewer and the reviewed.
     found["text"] = " + ".join(parts)
     unread = [
         name
         for name, column in free().items()
         if (is_part(name) or not is_other(name, "text")) and is_words(column) and is_prose(column)
     ]
-    return Columns({role: found[role] for role in NAMES if role in found}, parts, unread)
+    return Columns({role: found[role] for role in NAMES if role in found}, parts, unread, possible)
 
 
 def named_texts(typed: str, rows: pd.DataFrame) -> list[str]:
@@ -98,11 +136,13 @@ def named_texts(typed: str, rows: pd.DataFrame) -> list[str]:
 
 
 def text_option(names: list[str]) -> str:
-    """As it is typed in a shell."""
     typed = names if any("," in name for name in names) else [",".join(names)]
-    return " ".join(
-        f"--text {shlex.quote(name) if name.isprintable() else repr(name)}" for name in typed
-    )
+    return " ".join(f"--text {as_typed(name)}" for name in typed)
+
+
+def as_typed(name: str) -> str:
+    """As it is typed in a shell."""
+    return shlex.quote(name) if name.isprintable() else repr(name)
 
 
 def named(name: str, role: str, rows: pd.DataFrame) -> str:
@@ -116,8 +156,9 @@ def named(name: str, role: str, rows: pd.DataFrame) -> str:
 
 def text_columns(values: Values, rows: pd.DataFrame) -> list[str]:
     """The review's column; or all its parts, such as pros and cons, in the file's order."""
+    prose = [name for name, column in values.items() if is_words(column) and is_prose(column)]
+    values = {n: v for n, v in values.items() if not is_misnamed(n, v, prose)}
     worded = {name: column for name, column in values.items() if is_words(column)}
-    prose = [name for name, column in worded.items() if is_prose(column)]
     names = best([name for name in worded if rank(name, "text") > 2 * (name not in prose)], "text")
     # A part may be as short as "Pay", or blank so far. A flag has one of a few values.
     sides = [
@@ -134,16 +175,30 @@ def text_columns(values: Values, rows: pd.DataFrame) -> list[str]:
     if blank and not names and not (prose and len(values[blank[0]])):
         return blank[:1]  # Later rows may have texts. If none has, they are counted as such.
     unknown = [name for name in prose if not is_other(name, "text")]
+    answers = list(filter(is_answer, prose))
+    # A shop replies once, so several answers in a row are the reviewer's.
+    names = names or [n for n in answers if is_listed(rows[n])]
     # One part is not the whole, and "comments_review" is one beside "dosage_review".
     aspects = [name for name in prose if words(name)[1:][-1:] == ("review",)]
     if not names or any(map(is_part, names)) or (len(aspects) > 1 and names[0] in aspects):
         names = list(dict.fromkeys(names + unknown))
     # Where nothing else could be the review, a "Response" is a survey's answer and not a reply.
-    names = names or [name for name in prose if words(name) in [("response",), ("answer",)]]
+    names = names or answers
     # A far shorter column is a heading or a verdict.
     longest = max((length(worded[name]) for name in names), default=0)
     rivals = [n for n in names if length(worded[n]) > min(20, longest / 3) or is_part(n)]
     return [only(rivals, values, "text", "the reviews", rows)]
+
+
+def is_misnamed(name: str, column: pd.Series, prose: list[str]) -> bool:
+    """Whether it is named like the review, and holds a status, a job title or the like."""
+    # "text" is the review table's own name. Flipkart's "Review" is the heading of its "Summary".
+    is_heading = any(words(other) == ("summary",) for other in prose)
+    if rank(name, "text") <= 2 or name in ("text", *prose) or is_heading or not is_words(column):
+        return False
+    # Short reviews repeat too, and have capitals, so it takes more where nothing else would do.
+    rivalled = any(not is_other(other, "text") or is_answer(other) for other in prose)
+    return is_label(column) if rivalled else is_status(column)
 
 
 def rating_column(
@@ -177,8 +232,8 @@ def rating_column(
         # A plural, such as "Nights", is how a count is named.
         sure = [n for n in rivals if looks_like_ratings(values[n]) and n[-1:].lower() != "s"]
         if not names and len(rivals) == 1 and not sure:
-            raise DataError(
-                f"no column is clearly the rating. If {quoted(rivals)} is, give --rating"
+            raise (DataError if looks_like_ratings(values[rivals[0]]) else NoRatingsError)(
+                f"no column is clearly the rating; if {quoted(rivals)} is, give --rating"
                 f" {quoted(rivals)}."
             )
         # An unknown name rivals only the score for one aspect, and a yes or no rivals no name.
@@ -192,13 +247,13 @@ def rating_column(
 
 def only(names: list[str], values: Values, role: str, what: str, rows: pd.DataFrame) -> str:
     if not names:
-        raise DataError(
+        raise (NoRatingsError if role == "rating" else DataError)(
             f"no column seems to hold {what}. If one does, give --{role} one of {quoted(rows)}."
         )
     if not all(values[name].equals(values[names[0]]) for name in names):
         join = f", or join them with {text_option(names)}" if role == "text" else ""
         raise DataError(
-            f"it is ambiguous which column holds {what}. Give --{role} one of"
+            f"it is ambiguous which column holds {what}; give --{role} one of"
             f" {quoted(names)}{join}."
         )
     return names[0]
@@ -244,29 +299,6 @@ def names_the_item(titles: pd.Series, product: pd.Series | None, values: Values)
     runs = len(titles) >= 20 and (titles == titles.shift()).mean() >= 0.8
     grouped = product is not None or titles.nunique() <= len(titles) / 2
     return runs or (as_names and grouped) or any(ITEM_FACTS & set(words(n)) for n in values)
-
-
-def is_flag(column: pd.Series) -> bool:
-    return column.nunique() <= 3 and column.duplicated().mean() > 0.5
-
-
-def is_words(column: pd.Series) -> bool:
-    return len(column) > 0 and column.str.fullmatch(r"[\d\s.,:/+TZ-]+|https?://\S+").mean() < 0.7
-
-
-def is_prose(column: pd.Series) -> bool:
-    spaced = column.str.contains(r"\S\s+\S+\s+\S|[^\x00-\x7f]{6}").mean()
-    names = (column.str.istitle() & (column.str.len() < 40)).mean()
-    return (
-        spaced >= 0.4
-        and names < 0.7
-        and column.nunique() >= min(50, 0.3 * len(column))
-        and not dates.are_dates(column)
-    )
-
-
-def length(column: pd.Series) -> float:
-    return float(column.str.len().mean())
 
 
 def is_average(numbers: pd.Series, product: pd.Series | None) -> bool:

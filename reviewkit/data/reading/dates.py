@@ -49,6 +49,8 @@ WORDED = [
 ]
 IN_FIGURES = r"^(\d{1,2})([./ -])(\d{1,2})(?:[./-]|,? )(?:\d{4}|\d\d)\b"
 EARLIEST, LATEST = pd.Timestamp("1970-01-02"), pd.Timestamp("2100-01-01")
+AHEAD = pd.Timedelta(days=2)  # To the end of tomorrow, which has begun in some time zones.
+UNREADABLE, FUTURE = "dates that could not be read", "dates in the future"
 
 
 def are_dates(column: pd.Series) -> bool:
@@ -60,7 +62,11 @@ def dates(column: pd.Series, order: str | None, unit: str) -> tuple[pd.Series, d
     """The column as times in UTC, and a count of those that had to be blanked."""
     column = stated(column)
     times = parse(column, order == "dmy" if order else is_day_first(column, unit))
-    return times, {"dates that could not be read": int((column.notna() & times.isna()).sum())}
+    future = times >= pd.Timestamp.now("UTC").tz_localize(None).normalize() + AHEAD
+    return times.mask(future), {
+        UNREADABLE: int((column.notna() & times.isna()).sum()),
+        FUTURE: int(future.sum()),
+    }
 
 
 def is_day_first(column: pd.Series, unit: str) -> bool:

@@ -3,11 +3,13 @@
 from typing import Any
 
 from reviewkit.data.errors import quoted
-from reviewkit.data.reading.columns import Columns, text_option
+from reviewkit.data.reading import dates
+from reviewkit.data.reading.columns import Columns, as_typed, text_option
 from reviewkit.data.reading.formats.grid import Batch
 from reviewkit.data.table import Reading
 
 ROLES = ("text", "rating", "title", "product", "date", "helpful_votes")
+MOST_OFFERED = 5  # More options do not read as a sentence. `inspect --json` lists them all.
 
 
 def facts(reading: Reading) -> dict[str, Any]:
@@ -21,6 +23,7 @@ def facts(reading: Reading) -> dict[str, Any]:
         "columns": reading.columns,
         "text_columns": reading.parts,
         "unread": reading.unread,
+        "possible_products": reading.possible_products,
         "scale": counts.index.tolist(),
         "ratings": {f"{rating:g}": count for rating, count in counts.items()},
     }
@@ -33,11 +36,17 @@ def statement(reading: Reading) -> str:
         low, high = reading.ends or (ratings.min(), ratings.max())
         scale = f"The scale is {low:g} to {high:g}."
     dropped = "; ".join(f"{reason}: {count:,}" for reason, count in reading.dropped.items())
-    columns = Columns(reading.columns, reading.parts, reading.unread)
+    columns = Columns(reading.columns, reading.parts, reading.unread, reading.possible_products)
+    undated = "; ".join(
+        f"{reason}: {reading.blanked[reason]:,}"
+        for reason in (dates.UNREADABLE, dates.FUTURE)
+        if reason in reading.blanked
+    )
     return (
         f"Read {reading.name}{read_as(reading.guessed)}:"
         f" {taken(columns, (*ROLES, *reading.columns))} {scale} Kept {len(reading.reviews):,}"
         f" of {reading.rows_read:,} rows{f' ({dropped})' if dropped else ''}."
+        + (f" Some are kept without their date ({undated})." if undated else "")
     )
 
 
@@ -63,12 +72,18 @@ def taken(columns: Columns, roles: tuple[str, ...]) -> str:
         else f"no {role.replace('_', ' ')}"
         for role in dict.fromkeys(roles)
     )
-    if not columns.unread:
-        return f"{found}."
-    return (
-        f"{found}. Left unread, though it looks like review text: {quoted(columns.unread)} (to join"
-        f" it, give {text_option([*columns.parts, *columns.unread])})."
-    )
+    sentences = [f"{found}."]
+    if columns.unread:
+        sentences.append(
+            f"Left unread, though it looks like review text: {quoted(columns.unread)} (to join"
+            f" it, give {text_option([*columns.parts, *columns.unread])})."
+        )
+    if "product" in roles and "product" not in names and columns.possible_products:
+        choices = " or ".join(
+            f"--product {as_typed(name)}" for name in columns.possible_products[:MOST_OFFERED]
+        )
+        sentences.append(f"The product may be in another column: to take it, give {choices}.")
+    return " ".join(sentences)
 
 
 def description(reading: Reading) -> str:

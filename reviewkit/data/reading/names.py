@@ -23,6 +23,9 @@ REPLIES = choices("""
     reply replies response responses answer developer owner seller management respuesta
     reponse antwort
 """)
+ANSWERS = choices("answer answers response responses")
+IDENTIFIERS = choices("name id url link location")  # A location is a chain's branch.
+PROMPT_WORDS = 5  # The name of a field is seldom so long.
 PEOPLE = choices("reviewer author profile username nickname name email by guest who")
 FACTS = choices("""
     id ids url link uri count counts number num many length language lang type date time year month
@@ -105,8 +108,31 @@ def flat_rank(name: str, role: str) -> float:
 def is_part(name: str) -> bool:
     """Whether it names one part of a review."""
     found = set(words(name))
-    is_figure = "?" not in name and found & (FACTS | SCORES | {"votes"})
+    is_figure = not is_question(name) and found & (FACTS | SCORES | {"votes"})
     return any(map(PART.match, found)) and not is_figure and not found & (REPLIES - {"management"})
+
+
+def is_question(name: str) -> bool:
+    """A survey's question, or a prompt such as "Tell us about your stay"."""
+    return "?" in name or len(re.sub(r"\(.*?\)", "", name[:200]).split()) >= PROMPT_WORDS
+
+
+def is_answer(name: str) -> bool:
+    """Whether it names an answer without saying whose, as "Response" and "answers.text" do."""
+    found = set(words(name))
+    return bool(found & ANSWERS) and not found & ((REPLIES - ANSWERS) | SUBJECTS | PEOPLE | FACTS)
+
+
+def is_product_id(name: str) -> bool:
+    """Such as "asin" or "Hotel ID". The id of a company or a shop may be the reviewer's."""
+    return rank(name, "product") > 3
+
+
+def describes_no_product(name: str) -> bool:
+    """Whether it names a person, a reply, a score, or a fact such as a country or a price."""
+    found = set(words(name))
+    others = (PEOPLE | REPLIES | SCORES | FACTS | {"user", "customer", "sentiment"}) - IDENTIFIERS
+    return bool(found & others or (found & REVIEW and not found & SUBJECTS))
 
 
 def is_heading(name: str) -> bool:
@@ -139,7 +165,7 @@ def hint(name: str, role: str) -> float:
 def is_other(name: str, role: str) -> bool:
     """Whether the name says that the column is not the review's own text, date or rating."""
     found = set(words(name))
-    if "?" in name:  # A survey's question may mention anything.
+    if is_question(name):  # A survey's question may mention anything.
         return bool(found & {"who", "name", "email", "many", "old", "age", "address"})
     if role == "date":
         events = {"release", "user", "birth", "scraped", "crawl", "export", "joined", "since"}

@@ -19,7 +19,7 @@ class Options:
     """Each is a keyword of `load_reviews`, an option of the command, and a variable of `make`."""
 
     text: str | Sequence[str] | None = option("The column of texts, or several to join: pros,cons.")
-    rating: str | None = option("The column of ratings.")
+    rating: str | None = option("The column of ratings, or none for brief and predict.")
     title: str | None = option("The column of review titles, or none.")
     product: str | None = option("The column that names the product, or none.")
     date: str | None = option("The column of dates, or none.")

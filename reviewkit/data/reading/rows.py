@@ -25,6 +25,8 @@ class KeptRows:
         self.read = 0
         self.dropped: Counter[str] = Counter()
         self.ratings: Counter[tuple[float, float]] = Counter()  # Each with the top that it states.
+        self.textless: Counter[tuple[float, float]] = Counter()  # The same, of rows with no text.
+        self.textless_ratings: tuple[int, float] | None = None
         self.ends = options.ends()
         self.tops: dict[float, str] = {}
         self.misfits: dict[str, str] = {}
@@ -64,7 +66,8 @@ class KeptRows:
             self.misfits.setdefault(value, place(row))
         for row, value in top[keep].drop_duplicates().items():
             self.tops.setdefault(value, f"{written[row][:40]!r} in {place(row)}")
-        self.ratings.update(zip(rating[keep].tolist(), top[keep].tolist(), strict=True))
+        for counts, rows in (self.ratings, keep), (self.textless, text.isna() & rating.notna()):
+            counts.update(zip(rating[rows].tolist(), top[rows].tolist(), strict=True))
 
         ticket = pd.Series(self.tickets.random(keep.sum()), keep.index[keep])
         ticket = ticket[ticket <= self.last_ticket]
@@ -112,9 +115,29 @@ class KeptRows:
             table = table[~pairs.isin(list(zip(off["rating"], off["top"], strict=True)))]
             self.dropped["a rating off the scale"] = int(off["count"].sum())
             self.dropped["not in the sample"] = total - int(off["count"].sum()) - len(table)
+            self.textless_ratings = on_the_scale(self.textless, counts.drop(off.index), self.ends)
             if not self.ends and (top := scales.usual_top(counts)):  # As in "4/5".
                 self.ends = float(table["rating"].min()), top
         return table.drop(columns=["ticket", "top"])
+
+
+def on_the_scale(
+    textless: Counter[tuple[float, float]], written: pd.DataFrame, ends: scales.Ends | None
+) -> tuple[int, float] | None:
+    """The number and the mean of the ratings with no text that fit the written reviews' scale."""
+    seen, tops = written["rating"], {scales.PLAIN, *written["top"]}
+    # The written reviews need not reach either end of their scale.
+    usual = scales.usual_top(written) if len(written) else scales.PLAIN
+    highest = usual or next((top for top in ratings.TOPS if top >= seen.max()), seen.max())
+    low, high = ends or (min(seen.min(), 1), highest)
+    any_fraction = not ratings.on_steps(seen).all()  # Otherwise 3.4 is a sheet's average.
+    valid = [
+        (rating, count)
+        for (rating, top), count in textless.items()
+        if low <= rating <= high and top in tops and (any_fraction or rating * 2 % 1 == 0)
+    ]
+    total = sum(count for _, count in valid)
+    return (total, sum(rating * count for rating, count in valid) / total) if total else None
 
 
 def check_lengths(texts: pd.Series, batch: Batch) -> None:

@@ -92,6 +92,8 @@ def read_path(path: Path, name: str, options: Options) -> Reading:
         parts[0][1].parts,
         list(dict.fromkeys(column for _, found, _ in parts for column in found.unread)),
         " and ".join(filter(None, guessed)),
+        parts[0][1].possible_products,
+        kept_rows.textless_ratings,
     )
 
 
@@ -102,18 +104,28 @@ def unrated_batches(
 
     Standard error is told which columns were taken for the roles to `announce`.
     """
+    for batch, columns in unrated_columns(path, name, options, announce):
+        yield batch, columns.roles
+
+
+def unrated_columns(
+    path: Path, name: str, options: Options, announce: tuple[str, ...] = ()
+) -> Iterator[tuple[Batch, Columns]]:
+    """The same, with all that was found out about the columns."""
     for file in files(path, name):
         for number, (batch, columns) in enumerate(with_columns(file, options, rated=False)):
             if announce and not number:
                 print(announcement(file.name, batch, columns, announce), file=sys.stderr)
-            yield batch, columns.roles
+            yield batch, columns
 
 
 def with_columns(file: File, options: Options, rated: bool) -> Iterator[tuple[Batch, Columns]]:
     """The file's batches, each told where its text is. The first settles the columns."""
     with refusing(file.name):
         columns = None
-        for batch in formats.batches(file, options, rated):
+        # The header is found by the names in the options, and "none" is not a name.
+        named = replace(options, rating=None) if options.rating == "none" else options
+        for batch in formats.batches(file, named, rated):
             columns = columns or find_columns(batch.rows, options, rated)
             yield replace(batch, parts=columns.parts), columns
 

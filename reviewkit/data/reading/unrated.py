@@ -1,8 +1,8 @@
 """Read a source that may have no ratings, and the names of products that it gives by id."""
 
-import re
 from collections import Counter
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 
 import pandas as pd
@@ -10,18 +10,13 @@ import pandas as pd
 from reviewkit.data.errors import DataError
 from reviewkit.data.progress import tell
 from reviewkit.data.reading.cells import strings
+from reviewkit.data.reading.columns import NoRatingsError, find_columns
 from reviewkit.data.reading.options import Options
+from reviewkit.data.reading.products import name_column
 from reviewkit.data.reading.rows import SEED
-from reviewkit.data.reading.sources import read_path, refusing, unrated_batches
+from reviewkit.data.reading.sources import read_path, refusing, unrated_batches, unrated_columns
 from reviewkit.data.reading.typed import COLUMNS, typed
 from reviewkit.data.table import Reading
-
-# The best first. A class of goods, such as "Dresses", is better than a bare number.
-NAME_COLUMNS = [
-    r"(product|item|listing|app|book|movie|film|hotel|business|model)(name|title)",
-    r"product|item|productdescription",
-    r"(class|category|producttype|productcategory)(name)?",
-]
 
 
 def read_any(path: Path, name: str, options: Options) -> Reading:
@@ -30,17 +25,29 @@ def read_any(path: Path, name: str, options: Options) -> Reading:
         try:
             return read_path(path, name, options)
         except DataError as error:
-            first = next(unrated_batches(path, name, options), None)
-            if first is None or "rating" in first[1] or options.labels or options.scale:
-                raise
+            if options.labels or options.scale or may_have_ratings(path, name, options):
+                cure = (
+                    ", or --rating none to go without ratings." if "--rating" in str(error) else "."
+                )
+                raise DataError(str(error).removesuffix(".") + cure) from None
             tell(f"Going on without ratings: {str(error).removeprefix(f'Cannot read {name}: ')}")
-    return read_unrated(path, name, replace(options, rating=None))
+    return read_unrated(path, name, replace(options, rating="none"))
+
+
+def may_have_ratings(path: Path, name: str, options: Options) -> bool:
+    """False only if there are texts, and no column beside them is named or filled like a rating."""
+    for batch, _ in islice(unrated_batches(path, name, options), 1):
+        try:
+            find_columns(batch.rows, replace(options, text=batch.parts))
+        except DataError as error:
+            return not isinstance(error, NoRatingsError)
+    return True
 
 
 def read_unrated(path: Path, name: str, options: Options) -> Reading:
     parts, columns, dropped, rows_read = [], dict[str, str](), Counter[str](), 0
-    for batch, roles in unrated_batches(path, name, options):
-        roles = {role: column for role, column in roles.items() if role != "rating"}
+    for batch, chosen in unrated_columns(path, name, options):
+        roles = chosen.roles
         cells = batch.rows.reindex(columns=[*dict.fromkeys(roles.values())]).reset_index(drop=True)
         found = {role: strings(cells[roles[role]]) for role in roles if role != "text"}
         rows = pd.DataFrame(found | {"text": batch.texts()}).set_axis(batch.rows.index)
@@ -57,18 +64,33 @@ def read_unrated(path: Path, name: str, options: Options) -> Reading:
         table = table.sample(most, random_state=SEED).sort_index().reset_index(drop=True)
     table = table.filter(COLUMNS).dropna(axis=1, how="all")
     facts = dict(+dropped), dict(+blanked), columns, [name]
-    return Reading(name, table, rows_read, *facts, parts=[*batch.parts], guessed=batch.guessed)
+    return Reading(
+        name,
+        table,
+        rows_read,
+        *facts,
+        parts=chosen.parts,
+        unread=chosen.unread,
+        guessed=batch.guessed,
+        possible_products=chosen.possible_products,
+    )
 
 
 def product_names(path: Path, name: str, options: Options) -> dict[str, str]:
     """Each product's commonest name, where another column has it. Namesakes keep their ids."""
-    pairs, options = Counter[tuple[str, str]](), replace(options, rating=None)
+    pairs, named = Counter[tuple[str, str]](), None
     for batch, roles in unrated_batches(path, name, options):
-        plain = {c: re.sub("[^a-z]", "", c.lower()) for c in batch.rows if c not in roles.values()}
-        named = [c for pattern in NAME_COLUMNS for c in plain if re.fullmatch(pattern, plain[c])]
-        if not named or roles.get("product") not in batch.rows:
+        if roles.get("product") not in batch.rows:
             break
-        both = pd.concat([strings(batch.rows[c]) for c in (roles["product"], named[0])], axis=1)
+        rows = batch.rows.reset_index(drop=True)
+        ids = strings(rows[roles["product"]])
+        if named not in rows:
+            named = name_column(
+                rows.drop(columns=[*roles.values(), *batch.parts], errors="ignore"), ids
+            )
+        if named is None:
+            break
+        both = pd.concat([ids, strings(rows[named])], axis=1)
         pairs.update(both.dropna().itertuples(index=False, name=None))
     # A name with a space in it is no id, and needs no other.
     names = {id_: label for (id_, label), _ in reversed(pairs.most_common()) if " " not in id_}

@@ -1,6 +1,7 @@
 """Files in the shapes of real exports, each with the table or the refusal that it must give."""
 
 import json
+import re
 
 import pandas as pd
 import pytest
@@ -9,6 +10,8 @@ from typer.testing import CliRunner
 
 from reviewkit import load_reviews
 from reviewkit.data.errors import DataError
+from reviewkit.data.reading.options import Options
+from reviewkit.data.reading.unrated import product_names, read_any
 from reviewkit.tools.cli import app
 
 EXPECTED = json.loads((INPUTS / "expected.json").read_text(encoding="utf-8"))
@@ -49,6 +52,13 @@ def test_an_export_is_read(name):
         assert [None if pd.isna(count) else count for count in found] == expected[column]
     if "dates" in expected:
         assert reviews["date"].dt.strftime("%Y-%m-%d").tolist() == expected["dates"]
+    if expected.get("may_offer") and "product" not in reviews:
+        said = CliRunner().invoke(app, ["inspect", str(INPUTS / name)]).stdout
+        (offered,) = re.findall(r"--product (\w+)", said)
+        reviews = load_reviews(INPUTS / name, product=offered)
+    if "product_names" in expected:
+        names = product_names(INPUTS / name, name, Options())
+        assert sorted(names.values()) == expected["product_names"]
     if "products" in expected:
         assert reviews["product"].nunique() == expected["products"]
     assert not (expected.get("no_title") and "title" in reviews)
@@ -57,6 +67,13 @@ def test_an_export_is_read(name):
     facts = json.loads(result.stdout)
     assert facts["rows_read"] - sum(facts["dropped"].values()) == facts["rows_kept"] == len(ratings)
     assert facts["scale"] == sorted(set(ratings))
+
+
+@pytest.mark.parametrize("name", [name for name in EXPECTED if "brief_rows" in EXPECTED[name]])
+def test_an_export_with_no_ratings_is_read_for_a_brief(name):
+    texts = read_any(INPUTS / name, name, Options()).reviews["text"]
+    assert len(texts) == EXPECTED[name]["brief_rows"]
+    assert texts[0] == EXPECTED[name]["brief_first_text"]
 
 
 def test_only_a_file_that_may_be_refused_needs_an_option():

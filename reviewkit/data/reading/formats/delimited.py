@@ -21,6 +21,7 @@ from reviewkit.data.reading.formats.grid import (
     MALFORMED,
     Batch,
     are_few,
+    asks_questions,
     header,
     in_batches,
     text_header,
@@ -135,8 +136,8 @@ def is_table(text: Text, options: Options) -> bool:
         rated = any(rank(cell, "rating") > 2 for cell in row)
         prose = any(cell[:1] == " " for cell in row) and len({len(each) for each in head}) > 1
         known = at is not None and text_named and (rated or (at == 0 and not prose))
-        even = bare and len(head) > 1 and {len(each) for each in head} == {len(row)}
-        if len(row) > 1 and (known or even):
+        even = len(head) > 1 and {len(each) for each in head} == {len(row)}
+        if len(row) > 1 and (known or (even and (bare or asks_questions(head)))):
             return True
     return False
 

@@ -10,12 +10,13 @@ from typing import Any
 import pandas as pd
 
 from reviewkit.data.errors import DataError
-from reviewkit.data.reading import limits, ratings
+from reviewkit.data.reading import dates, limits, ratings
 from reviewkit.data.reading.cells import NOTHING, string, strings
-from reviewkit.data.reading.names import is_heading, is_part, rank
+from reviewkit.data.reading.names import is_heading, is_part, is_question, rank
 from reviewkit.data.reading.options import Options
 
 HEAD = 60  # The header must be among this many rows.
+FEWEST_ANSWERS = 4  # Fewer do not show what kind of value a column holds.
 BATCH_ROWS, BATCH_CHARACTERS = 20_000, 16_000_000
 MALFORMED = "a malformed line"
 Row = Sequence[Any]
@@ -85,7 +86,8 @@ def header(head: Sequence[Row], options: Options) -> tuple[list[str], int]:
     if at is None:
         # The first cell counts even if it is blank, as it is above an index.
         at = next((n for n, row in enumerate(head) if is_wide(["", *filled(row[1:])], head)), 0)
-        if not (looks_like_names(filled(head[at]), head) and stands_out(head[at:], options)):
+        named = looks_like_names(filled(head[at]), head) and stands_out(head[at:], options)
+        if not (named or asks_questions(head[at:])):
             return distinct([""] * max(map(len, head))), 0
     names = [string(cell) or "" for cell in head[at]]
     for number, row in enumerate(head[at + 1 : at + 3], at + 1):
@@ -122,6 +124,27 @@ def stands_out(rows: Sequence[Row], options: Options) -> bool:
         if name in given or is_heading(name) or (2 * figures > len(below) and not is_value):
             return len(rows[0]) > 1
     return False
+
+
+def asks_questions(rows: Sequence[Row]) -> bool:
+    """Whether the first row is a survey's header, whose sentences could pass for a review.
+
+    One column must tell: a question above statements, or words above dates or set choices.
+    """
+    cells = filled(rows[0])
+    if len(cells) < 2 or any(re.fullmatch(r"[\d\W]+", cell) for cell in cells):
+        return False
+    questions = 0
+    for first, *rest in zip_longest(*rows):
+        name, below = string(first) or "", pd.Series(filled(rest), dtype="str")
+        if len(below) < FEWEST_ANSWERS or not name or name.casefold() in NOTHING:
+            continue
+        is_choice = below.duplicated().mean() > 0.5 and name not in set(below)
+        is_dated = not re.search(r"\d", name) and dates.are_dates(below)
+        if is_dated or (is_choice and is_question(name) and not below.map(is_question).any()):
+            return True
+        questions += name.endswith("?") and below.str.endswith("?").mean() < 0.5
+    return questions > 1  # One review may well ask a question.
 
 
 def looks_like_names(cells: list[str], head: Sequence[Row]) -> bool:

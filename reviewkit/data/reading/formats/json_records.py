@@ -13,7 +13,8 @@ from reviewkit.data.errors import DataError
 from reviewkit.data.reading import limits
 from reviewkit.data.reading.cells import verbatim
 from reviewkit.data.reading.formats.grid import MALFORMED, Batch, are_few, distinct, in_batches
-from reviewkit.data.reading.names import PARENT, is_part, rank
+from reviewkit.data.reading.names import PARENT, is_answer, is_part, rank
+from reviewkit.data.reading.texts import is_name
 
 START = re.compile(r"""\{\s*(["'}]|u'|$)|\[\s*([\[\]{"]|$)""")
 GAP, LITERAL = re.compile(r"[\s,\ufeff]*"), re.compile(r"\{\s*u?'")
@@ -80,14 +81,15 @@ def records(values: "Values") -> Iterator[tuple[int, int, dict[str, Any]]]:
 def with_lists_opened(record: dict[str, Any]) -> dict[str, Any]:
     """Where the text is in a list of objects, such as answers, their fields join the record's."""
     lists = [key for key, value in record.items() if is_records(value)]
-    if not lists or any(type(v) is str and rank(k, "text") > 2 for k, v in record.items()):
+    named = (v for k, v in record.items() if type(v) is str and rank(k, "text") > 2)
+    if not lists or not all(" " in text and is_name(text) for text in named):  # As a job title is.
         return record
     for key in lists:
         fields: dict[str, list[Any]] = {}
         for item in record[key]:
             for name, value in flattened(item, f"{key}.").items():
                 fields.setdefault(name, []).append(value)
-        if any(rank(name, "text") or is_part(name) for name in fields):
+        if any(rank(n, "text") or is_part(n) or is_answer(n) for n in fields):
             record = record | {k: v if len(v) > 1 else v[0] for k, v in fields.items()} | record
     return record
 

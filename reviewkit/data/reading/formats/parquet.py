@@ -11,6 +11,7 @@ import pyarrow.parquet as pq
 from reviewkit.data.errors import DataError
 from reviewkit.data.reading.files import File
 from reviewkit.data.reading.formats.grid import Batch, check_width, distinct, in_batches
+from reviewkit.data.reading.formats.json_records import with_lists_opened
 
 ROWS = 100  # A small file can repeat one huge text in every row, so few are unpacked at once.
 
@@ -25,6 +26,10 @@ def read_parquet(file: File) -> Iterator[Batch]:
                 check_width(table.num_columns)
                 names = distinct(table.column_names)
                 rows = pd.DataFrame(dict(zip(names, map(values, table.columns), strict=True)))
+                if any(map(is_list_of_records, table.schema.types)):
+                    records = map(with_lists_opened, rows.to_dict("records"))
+                    opened = pd.DataFrame(records, dtype=object)
+                    rows = rows.join(opened.drop(columns=names))
                 rows = rows.assign(**{k: v for k, v in shared.items() if k not in names})
                 yield Batch(rows.set_axis(range(done + 1, done + len(rows) + 1)), "row")
                 done += len(rows)
@@ -38,6 +43,10 @@ def tables(file: pq.ParquetFile) -> Iterator[pa.Table]:
     """As many rows at a time as a batch has room for."""
     parts = ((0, part.nbytes + 800 * len(part), part) for part in file.iter_batches(ROWS))
     return (pa.Table.from_batches(some).flatten() for _, some in in_batches(parts))
+
+
+def is_list_of_records(kind: pa.DataType) -> bool:
+    return isinstance(kind, pa.ListType | pa.LargeListType) and pa.types.is_struct(kind.value_type)
 
 
 def values(column: pa.ChunkedArray) -> pd.Series:
