@@ -32,7 +32,7 @@ def flipped(name: str, table: pd.DataFrame) -> list[dict[str, Any]]:
         )
         stars = reviews["rating"].mask(reviews.index.isin(chosen), 6 - reviews["rating"])
         noisy = with_heights(reviews.assign(rating=stars), (1, 5))
-        listed = mismatches(noisy, tones)
+        listed = mismatches(noisy, tones, (1, 5))
         assert listed is not None
         lists = {"reviewkit": listed.index}
         if find_spec("cleanlab"):

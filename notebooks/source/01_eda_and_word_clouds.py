@@ -10,7 +10,7 @@
 import pandas as pd
 
 from reviewkit import plots
-from reviewkit.study import NOT_ENGLISH, Study, say, show
+from reviewkit.study import NOT_ENGLISH, Study, say, shortened, show
 
 study = Study("01")
 reading = study.corpus.reading
@@ -47,7 +47,11 @@ from reviewkit.data.copies import originals
 
 texts = reading.reviews["text"]
 repeated = texts.groupby(originals(texts)).agg(times="size", text="first").query("times > 1")
-show(repeated.nlargest(3, "times").assign(text=lambda t: t["text"].str[:110]).set_index("times"))
+show(
+    repeated.nlargest(3, "times")
+    .assign(text=lambda t: shortened(t["text"], 110))
+    .set_index("times")
+)
 
 # %% [markdown]
 # ## How are they split?

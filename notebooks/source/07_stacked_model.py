@@ -373,7 +373,7 @@ say(
 from reviewkit.findings.contradictions import contradicted
 from reviewkit.study import excerpts
 
-flags = contradicted(truth, stacked.probabilities, scale)
+flags = contradicted(truth, stacked.probabilities, scale, study.corpus.ends)
 say(
     f"It flags {flags.sum():,} reviews. If all are slips, they cost at most {100 * flags.mean():.1f} points of accuracy."
 )

@@ -14,7 +14,7 @@ from reviewkit.data.reading.limits import SAMPLE_REVIEWS
 from reviewkit.data.reading.options import Options
 from reviewkit.data.reading.rows import SEED as SEED
 from reviewkit.data.reading.sources import read
-from reviewkit.data.scale import MOST_RATINGS
+from reviewkit.data.scale import MOST_RATINGS, ends_of
 from reviewkit.data.split import SHARES, Split, split
 from reviewkit.data.table import Reading, documents
 
@@ -47,10 +47,7 @@ class Corpus:
 
     @property
     def ends(self) -> tuple[float, float]:
-        """The lowest and highest rating: as they were stated, or else as they were given."""
-        ratings = self.reviews["rating"]
-        low, high = self.reading.ends or (ratings.min(), ratings.max())
-        return float(low), float(high)
+        return ends_of(self.reviews["rating"], self.reading.ends)
 
 
 def prepare(source: str | Path) -> Corpus:

@@ -10,10 +10,12 @@ from reviewkit.data.arrays import in_parts
 from reviewkit.data.copies import originals
 from reviewkit.data.errors import DataError
 from reviewkit.data.progress import tell
-from reviewkit.data.scale import MOST_RATINGS, Ends
+from reviewkit.data.reading.dates import AHEAD
+from reviewkit.data.scale import MOST_RATINGS, Ends, ends_of
 from reviewkit.data.table import documents
 from reviewkit.data.writing import typed_path
 from reviewkit.findings import mismatches
+from reviewkit.findings.agreement import check_ratings
 from reviewkit.findings.alerts import alerts, dated_products
 from reviewkit.findings.costs import stars_lost
 from reviewkit.findings.merit import lists_to_show
@@ -62,9 +64,11 @@ class Brief:
     missing: dict[str, str]
     reviews: pd.DataFrame
     total: int
+    mean_rating: float
     ends: Ends
     is_rated: bool
     is_sampled: bool
+    has_encoder: bool
 
 
 def brief(
@@ -109,14 +113,15 @@ def brief_with(
     rated, everyone = is_rated(table), tidied(table)
     reviews = affordable(everyone)
     sampled = len(reviews) < len(everyone)
-    clauses = None
+    ends, clauses = ends_of(everyone["rating"], scale) if rated else (1, 5), None
+    if rated:
+        check_ratings(with_heights(everyone, ends), model)
     if model and model.encoder:
         clauses = read_clauses(reviews, model, is_english(reviews["text"].tolist()))
     if not rated:
         assert model
         tones = clauses.tones["mean"] if clauses else counted_stars(model, reviews)
         everyone = reviews = reviews.assign(rating=tones).fillna({"rating": 3})
-    ends = (scale or ends_of(everyone["rating"])) if rated else (1, 5)
     everyone = with_heights(everyone, ends)
     reviews = everyone.loc[reviews.index]
 
@@ -142,7 +147,7 @@ def brief_with(
             else "The reviews have no dates."
         )
     can_check = rated and everyone["rating"].nunique() <= MOST_RATINGS
-    if (odd := mismatches.mismatches(everyone, tones) if can_check else None) is None:
+    if (odd := mismatches.mismatches(everyone, tones, ends) if can_check else None) is None:
         odd = pd.DataFrame(columns=mismatches.COLUMNS)
         missing["mismatches"] = (
             "There are too few happy and unhappy reviews, on too few steps of the scale, to tell."
@@ -165,9 +170,11 @@ def brief_with(
         missing,
         reviews,
         len(table),
+        everyone["rating"].mean(),
         ends,
         rated,
         sampled,
+        bool(model and model.encoder),
     )
 
 
@@ -175,18 +182,13 @@ def is_rated(reviews: pd.DataFrame) -> bool:
     return "rating" in reviews and bool(reviews["rating"].notna().any())
 
 
-def ends_of(ratings: pd.Series) -> Ends:
-    """A file of one and two stars, or of fours and fives, is still on a scale of five."""
-    low, high = float(ratings.min()), float(ratings.max())
-    return (1, 5) if 1 <= low <= high <= 5 else (low, high)
-
-
 def tidied(table: pd.DataFrame) -> pd.DataFrame:
     """Indexed by position, with a review that was exported twice kept once."""
     reviews = table.reset_index(drop=True).dropna(axis=1, how="all")
     reviews = reviews.dropna(subset=reviews.columns.intersection(["text", "rating"]))
     if "date" in reviews:
-        reviews["date"] = pd.to_datetime(reviews["date"], utc=True).dt.tz_localize(None)
+        dates = pd.to_datetime(reviews["date"], utc=True).dt.tz_localize(None)
+        reviews["date"] = dates.mask(dates >= pd.Timestamp.now().normalize() + AHEAD)
     keys = reviews.filter(["product", "date", "rating"]).assign(text=originals(reviews["text"]))
     return reviews.assign(document=documents(reviews))[~keys.duplicated()]
 

@@ -3,17 +3,19 @@
 import numpy as np
 
 from reviewkit.data.arrays import Array
+from reviewkit.data.scale import Ends
 
 UNLIKELY = 0.05
 
 
-def contradicted(ratings: Array, probabilities: Array, scale: Array) -> Array:
+def contradicted(ratings: Array, probabilities: Array, scale: Array, ends: Ends) -> Array:
     """True where the rating is half the scale or more from the expected one, and unlikely too.
 
-    The probabilities must come from a model that did not learn from these reviews.
+    The probabilities, one for each of `scale`, must come from a model that did not learn from these
+    reviews. `ends` are those of the whole scale.
     """
     expected = probabilities @ scale
     gaps = np.abs(ratings - expected)
     as_far = (scale - ratings[:, None]) * (ratings - expected)[:, None] >= 0
     chances = (probabilities * as_far).sum(axis=1)
-    return (gaps >= np.ptp(scale) / 2) & (chances < UNLIKELY)
+    return (gaps >= (ends[1] - ends[0]) / 2) & (chances < UNLIKELY)

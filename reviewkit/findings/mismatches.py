@@ -9,14 +9,17 @@ from sklearn.model_selection import cross_val_predict
 from reviewkit.data.arrays import Array, in_parts
 from reviewkit.data.copies import originals
 from reviewkit.data.progress import Progress
+from reviewkit.data.scale import Ends
+from reviewkit.findings.contradictions import contradicted
 from reviewkit.predictor.stack.estimator import RatingModel
 
 FOLDS, FEWEST_REVIEWS, MOST_LEARNED = 3, 100, 12_000
-UNLIKELY = 0.05
 COLUMNS = ["row", "rating", "expected_rating", "chance"]
 
 
-def mismatches(reviews: pd.DataFrame, tones: pd.DataFrame | None) -> pd.DataFrame | None:
+def mismatches(
+    reviews: pd.DataFrame, tones: pd.DataFrame | None, ends: Ends
+) -> pd.DataFrame | None:
     """The least likely first. `chance` is that of a rating on its side of the scale's middle.
 
     `tones` are the general model's, for any reviews that it read and had not learned from. There
@@ -52,10 +55,8 @@ def mismatches(reviews: pd.DataFrame, tones: pd.DataFrame | None) -> pd.DataFram
     )
     # Four stars for a grumble is a matter of taste, so a mild rating must be the more unlikely.
     strength = table["chance"] / (2 * (reviews["height"] - 0.5).abs()).clip(lower=0.01) ** 2
-    is_far = (table["rating"] - table["expected_rating"]).abs() >= 0.4 * np.ptp(scale)
-    return table.loc[
-        strength[is_far & (table["chance"] < UNLIKELY)].sort_values(kind="stable").index
-    ]
+    flagged = contradicted(reviews["rating"].to_numpy(), unseen, scale, ends)
+    return table.loc[strength[flagged].sort_values(kind="stable").index]
 
 
 def unseen_probabilities(reviews: pd.DataFrame) -> Array | None:

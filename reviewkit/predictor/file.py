@@ -5,6 +5,7 @@ import json
 import math
 import zipfile
 import zlib
+from contextlib import suppress
 from dataclasses import fields
 from pathlib import Path
 from typing import Any
@@ -127,6 +128,13 @@ def open_model(path: str | Path, fast: bool = False) -> Model:
         raise DataError(
             f"{path.name} is damaged or cut off. Copy it again, or train a new one."
         ) from None
+
+
+def has_encoder(path: Path) -> bool:
+    """Whether there is a model file at this path that holds one."""
+    with suppress(OSError, zipfile.BadZipFile), zipfile.ZipFile(path) as archive:
+        return "encoder/top.npy" in archive.namelist()
+    return False
 
 
 class Members:

@@ -27,6 +27,7 @@ from reviewkit.study.records import RatingRecord
 from reviewkit.study.run import Run
 from reviewkit.text.bag_of_words import BagOfWords
 from reviewkit.text.cleaning import Cleaner
+from reviewkit.text.contacts import masked
 from reviewkit.text.language import is_english
 
 BASELINE = "Majority class"
@@ -137,4 +138,6 @@ def excerpts(rows: pd.DataFrame, count: int) -> pd.DataFrame:
 
 
 def shortened(texts: pd.Series, most: int) -> pd.Series:
+    """The reviews as a page may quote them: without contact details, and of `most` characters."""
+    texts = texts.map(masked).astype("str")
     return texts.where(texts.str.len() <= most, texts.str[:most] + "…")

@@ -2,6 +2,7 @@
 
 import regex
 
+from reviewkit.text.contacts import masked
 from reviewkit.text.pieces import rewrite
 from reviewkit.text.tokenizer import MARKUP
 
@@ -15,14 +16,19 @@ STOP = regex.compile(
 )
 PAUSE = regex.compile(r"(,\s+(?:and\s+)?|\s+and\s+(?=(?i:the|it|i|they|my|now|then)\b))")
 # Whom a post is addressed to, a list's bullet, and the words that only tie it to the last clause.
-EDGES = regex.compile(r"^(?:@\w+|[\s\p{P}--[\"“'‘(#]]|(?i:and|also|plus)\b)+|[\s,:(]+$", regex.V1)
+EDGES = regex.compile(
+    r"^(?:\[hidden\]|[\s\p{P}--[\"“'‘(#]]|(?i:and|also|plus)\b)+|[\s,:(]+$", regex.V1
+)
 FEWEST_WORDS = 5  # On each side of a comma that parts two clauses.
 MOST_CHARACTERS = 300
 
 
 def clauses(text: str) -> list[str]:
-    """Its sentences, cut again at "but", and at a comma with a statement on either side."""
-    parts = (part for sentence in STOP.split(plain(text)) for part in statements(sentence))
+    """Its sentences, cut again at "but", and at a comma with a statement on either side.
+
+    Contact details are hidden first, since a cut could leave a part of one.
+    """
+    parts = (part for sentence in STOP.split(masked(plain(text))) for part in statements(sentence))
     found = (EDGES.sub("", " ".join(part.split())[:MOST_CHARACTERS]) for part in parts)
     return [clause for clause in found if sum(map(str.isalpha, clause)) > 2]
 

@@ -228,7 +228,7 @@ def train(
     corpus = corpus_of(reading := read(file, sampled(options)), file)
     typer.echo(statement(reading), err=True)
     if not fast and not encoder:
-        encoder = default_encoder(corpus.known["document"].tolist())
+        encoder = default_encoder(corpus.known["document"].tolist(), replacing=out)
     save_model(model := train.train(corpus, encoder, minutes), out)
     typer.echo(
         f"{evaluate.description(model.held_out)}\n\nThose reviews were held out. The split is"

@@ -180,7 +180,7 @@ def test_without_the_hub_train_says_so_and_goes_on_with_the_stack(parquet, tmp_p
         monkeypatch.setattr(huggingface_hub, "hf_hub_url", lambda *_, **__: address)
         monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_OFFLINE", False)
         result = run("train", parquet(ROWS), "--out", tmp_path / "m")
-    assert "cannot be reached. Going on with the stacked model" in result.stderr
+    assert "cannot be reached (" in result.stderr and "with the stacked model" in result.stderr
     assert "The model is “Stacked model”" in result.stdout
 
 

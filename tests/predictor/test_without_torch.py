@@ -21,9 +21,9 @@ VERSION_2 = SAVED_MODELS / "transformer" / "version_2.reviewkit"
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        (["train", "--out", "m", "--encoder", "e"], 'pip install -e ".[transformer]"'),
-        (["report", "--out", "m", "--encoder", "e"], 'pip install -e ".[transformer]"'),
-        (["explain", str(VERSION_2), "good"], 'pip install -e ".[transformer]"'),
+        (["train", "--out", "m", "--encoder", "e"], "'torch>=2.13' 'transformers>="),
+        (["report", "--out", "m", "--encoder", "e"], "'torch>=2.13' 'transformers>="),
+        (["explain", str(VERSION_2), "good"], "'torch>=2.13' 'transformers>="),
         (["train", "--out", "m", "--minutes", "3"], "give --encoder too"),
         (["train", "--out", "m", "--encoder", "e", "--minutes", "nan"], "from 0 to"),
         (["train", "--out", "m", "--encoder", "e", "--fast"], "only one of"),

@@ -93,3 +93,41 @@ def test_without_the_hub_it_says_so_and_gives_the_rest(tmp_path):
     assert "Could not get the encoder" in result.output
     assert "needs the encoder" in page(tmp_path).text and "the rating fell" in page(tmp_path).text
     assert len(pd.read_csv(tmp_path / "out/show_first.csv")) == 30
+
+
+def test_the_page_hides_contact_details(brief, tmp_path):
+    table = shop(300)[["text", "rating"]]
+    table["text"] = table["text"].str.replace("lid leaks", "lid leaks jo@example.com 555-0123")
+    brief(table)
+    assert "[hidden]" in page(tmp_path).text
+    assert "example.com" not in page(tmp_path).text and "0123" not in page(tmp_path).text
+
+
+def test_numbers_that_are_not_ratings_are_refused_and_the_cure_works(brief, tmp_path):
+    table = shop(300)[["text", "rating"]]
+    priorities = table.assign(rating=table["rating"].sample(frac=1, random_state=0).to_numpy())
+    assert "unrelated to how happy" in brief(priorities, status=2)
+    grades = table.assign(rating=6 - table["rating"])
+    assert "--labels 1=5,2=4,4=2,5=1" in brief(grades, status=2)
+    assert not (tmp_path / "out/brief.html").exists()
+    brief(grades, "--labels", "1=5,2=4,4=2,5=1")
+    assert pd.read_csv("out/themes.csv")["stars_lost"].min() > 0
+
+
+def test_the_page_says_what_its_figures_leave_out(brief, tmp_path):
+    written = pd.DataFrame({"text": [f"Lovely {n}" for n in range(20)], "marks": [8, 10] * 10})
+    written["date"] = ["2024-01-05"] * 17 + ["2099-01-01"] * 2 + ["soon"]
+    bare = pd.DataFrame({"marks": [10] * 80})
+    assert "The scale is 1 to 10" in brief(pd.concat([written, bare]), "--rating", "marks")
+    text = " ".join(page(tmp_path).text.split())
+    assert "is 9.00, on a scale of 1 to 10, from the column “marks”" in text
+    assert "80 ratings have no text. With those the average is 9.80" in text
+    assert "2 with dates in the future" in text and "1 with dates that could not be read" in text
+
+
+def test_without_the_encoder_a_brief_with_themes_is_not_replaced(brief, tmp_path, monkeypatch):
+    brief(small())
+    before = contents(tmp_path / "out")
+    monkeypatch.setattr("reviewkit.findings.briefing.general_model", lambda *_: None)
+    assert "has some" in brief(small(), status=2)
+    assert contents(tmp_path / "out") == before

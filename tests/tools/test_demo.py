@@ -18,6 +18,7 @@ from reviewkit.predictor.file import save_model
 from reviewkit.study.run import Run
 from reviewkit.study.study import Study
 from reviewkit.tools.demo.card import cards
+from reviewkit.tools.demo.launch import single_use
 from reviewkit.tools.demo.panel import Panel
 from reviewkit.tools.demo.voices import Answer, voices
 
@@ -141,7 +142,7 @@ def test_the_address_gives_the_panel_without_code_and_nothing_else_is_served(add
     for query in "", "token=wrong":
         assert get(f"/?{query}")[1].startswith("/login")
     assert get(f"/?{url.query}", Host="example.org")[0] == 403
-    for path in ["", "open.html", "10_live_demo.ipynb", "voila/tree", "api/contents"]:
+    for path in ["", "10_live_demo.ipynb", "voila/tree", "api/contents"]:
         assert get(f"/voila/files/{path}?{url.query}")[0] == 403
         assert not path or get(f"/{path}?{url.query}")[1] == f"/voila/files/{path}"
 
@@ -181,3 +182,16 @@ def test_the_demo_in_a_browser(address):
         page.reload(wait_until="commit")
         assert not psutil.wait_procs([kernel], timeout=30)[1]
     assert outside == []
+
+
+def test_the_browser_gets_an_address_without_the_token_that_works_once():
+    door = urlsplit(single_use(target := "http://127.0.0.1:1/?token=secret"))
+
+    def get(path):
+        (connection := HTTPConnection(door.netloc, timeout=10)).request("GET", path)
+        return connection.getresponse().getheader("Location")
+
+    assert door.scheme == "http" and "secret" not in door.geturl()
+    assert [get("/"), get(door.path)] == [None, target]
+    with pytest.raises(ConnectionError):
+        get(door.path)

@@ -21,7 +21,7 @@ HOSTILE = "<script>alert(1)</script> **bold** $x^2$ [a](b)"
 def everything():
     """Every column, a few copies, a product that all love, and text that looks like code."""
     rows = made_up_reviews(500)
-    rows["text"] = f"{HOSTILE} " + rows["text"]
+    rows["text"] = f"{HOSTILE} jo@example.com 555-0123 " + rows["text"]
     rows["release_year"] = 2020 + rows["product"].str[-1].astype(int) // 3
     loved = rows["product"].isin(["item 1"]) | (rows.index % 12 == 0)
     rows.loc[loved, ["product", "rating", "release_year"]] = ["item 1", 5, 2020]
@@ -121,6 +121,13 @@ def test_a_run_leaves_the_model_that_it_reports(runs):
 def test_no_word_list_shows_a_word_of_one_or_two_reviews(runs):
     for notebook in notebooks()[:6]:  # The later ones quote whole reviews, and say so.
         assert "zebulon" not in page(runs["everything"], notebook.page).text
+
+
+def test_no_page_quotes_contact_details(runs):
+    for path in runs["everything"].rglob("*.html"):
+        text = page(path.parent, path.name).text
+        assert "jo@example.com" not in text and "555-0123" not in text, path.name
+    assert "[hidden]" in page(runs["everything"]).text
 
 
 def test_the_model_file_and_the_report_give_one_verdict_on_helpfulness(runs):

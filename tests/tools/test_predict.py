@@ -300,3 +300,12 @@ def test_a_file_of_one_and_two_stars_is_flagged_on_the_models_scale(predict):
         'text,stars\n"excellent, I love it, perfect!, wonderful",1\n' + "awful,2\n" * 30
     )
     assert [row["stars_contradict_text"] for row in rows] == ["True"] + ["False"] * 30
+
+
+def test_the_order_of_the_rows_does_not_decide_the_scale(predict, monkeypatch):
+    monkeypatch.setattr(grid, "BATCH_ROWS", 4)
+    rows = [f"excellent I love it {n},1" for n in range(8)] + ["perfect,9", "wonderful,10"] * 4
+    for order in rows, rows[::-1]:
+        scored, notes = predict("\n".join(["text,rating", *order]))
+        assert {row["stars_contradict_text"] for row in scored} == {""}
+        assert "not on the model's scale" in notes

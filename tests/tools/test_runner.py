@@ -7,6 +7,7 @@ import signal
 import subprocess
 import sys
 import time
+from dataclasses import replace
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -286,3 +287,30 @@ def test_a_cell_that_hangs_or_dies_is_named(lesson, run, monkeypatch, code, limi
     lesson.write_text(f"# %%\nimport os, time\n{code}\n")
     with pytest.raises(NotebookError, match=f"(?s)cell 1.*{cause}"):
         execute(Notebook(lesson).read(), "01_lesson", run)
+
+
+def test_a_report_does_not_take_a_briefs_folder(lesson, run):
+    command = ["brief", run.source, "--out", str(run.folder), "--fast"]
+    assert CliRunner().invoke(app, command).exit_code == 0
+    before = contents(run.folder)
+    result = report(run)
+    assert (result.exit_code, contents(run.folder)) == (2, before)
+    assert "holds a brief" in result.stderr
+
+
+def test_the_demo_leaves_a_report_and_its_model_alone(lesson, run, parquet):
+    assert report(run).exit_code == 0
+    before, fast = contents(run.folder), replace(run, fast=True)
+    assert runner.ready_for_demo(fast, Options()) == fast
+    parquet(made_up_reviews(seed=1))
+    assert runner.ready_for_demo(fast, Options()).model == run.folder / "demo/model.reviewkit"
+    assert before.items() <= contents(run.folder).items()
+
+
+def test_a_fast_demo_uses_the_runs_own_model(lesson, run):
+    assert report(run).exit_code == 0
+    inputs = runner.shared_inputs(run, repr([checksum(Path(run.source)), Options()]))
+    run.stamp("model").write_text(runner.model_stamp(run, inputs))  # As after a default run.
+    before = contents(run.folder)
+    assert runner.ready_for_demo(replace(run, fast=True), Options()).model == run.model
+    assert contents(run.folder) == before

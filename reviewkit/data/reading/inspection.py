@@ -6,6 +6,7 @@ from reviewkit.data.errors import quoted
 from reviewkit.data.reading import dates
 from reviewkit.data.reading.columns import Columns, as_typed, text_option
 from reviewkit.data.reading.formats.grid import Batch
+from reviewkit.data.scale import ends_of
 from reviewkit.data.table import Reading
 
 ROLES = ("text", "rating", "title", "product", "date", "helpful_votes")
@@ -33,7 +34,7 @@ def statement(reading: Reading) -> str:
     """In short, for a command to say before it starts."""
     scale = "Ratings are estimated from the text, by the general model."
     if (ratings := reading.reviews.get("rating")) is not None:
-        low, high = reading.ends or (ratings.min(), ratings.max())
+        low, high = ends_of(ratings, reading.ends)
         scale = f"The scale is {low:g} to {high:g}."
     dropped = "; ".join(f"{reason}: {count:,}" for reason, count in reading.dropped.items())
     columns = Columns(reading.columns, reading.parts, reading.unread, reading.possible_products)

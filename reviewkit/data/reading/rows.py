@@ -11,6 +11,7 @@ from reviewkit.data.reading import limits, ratings, scales
 from reviewkit.data.reading.cells import stated, strings
 from reviewkit.data.reading.formats.grid import Batch
 from reviewkit.data.reading.options import Options
+from reviewkit.data.scale import ends_of
 
 SEED = 0
 TOTALS = re.compile(r"(?:(?:grand |sub)?totals?|sum|(average|mean))(?: rating)?:?", re.IGNORECASE)
@@ -115,9 +116,9 @@ class KeptRows:
             table = table[~pairs.isin(list(zip(off["rating"], off["top"], strict=True)))]
             self.dropped["a rating off the scale"] = int(off["count"].sum())
             self.dropped["not in the sample"] = total - int(off["count"].sum()) - len(table)
-            self.textless_ratings = on_the_scale(self.textless, counts.drop(off.index), self.ends)
             if not self.ends and (top := scales.usual_top(counts)):  # As in "4/5".
-                self.ends = float(table["rating"].min()), top
+                self.ends = ends_of(pd.Series([table["rating"].min(), top]))[0], top
+            self.textless_ratings = on_the_scale(self.textless, counts.drop(off.index), self.ends)
         return table.drop(columns=["ticket", "top"])
 
 
@@ -126,10 +127,7 @@ def on_the_scale(
 ) -> tuple[int, float] | None:
     """The number and the mean of the ratings with no text that fit the written reviews' scale."""
     seen, tops = written["rating"], {scales.PLAIN, *written["top"]}
-    # The written reviews need not reach either end of their scale.
-    usual = scales.usual_top(written) if len(written) else scales.PLAIN
-    highest = usual or next((top for top in ratings.TOPS if top >= seen.max()), seen.max())
-    low, high = ends or (min(seen.min(), 1), highest)
+    low, high = ends_of(seen, ends)
     any_fraction = not ratings.on_steps(seen).all()  # Otherwise 3.4 is a sheet's average.
     valid = [
         (rating, count)

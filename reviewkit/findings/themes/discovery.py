@@ -11,6 +11,7 @@ from reviewkit.findings.themes.groups import FEWEST, NONE, Groups, find_groups, 
 from reviewkit.findings.themes.pockets import centre_of, find_pockets
 from reviewkit.findings.themes.subjects import Subjects
 from reviewkit.findings.themes.voices import Voices
+from reviewkit.text.sharing import FEWEST_SHARING
 
 MOST_THEMES, MOST_COMMON, MOST_POCKETS, MOST_PRAISE = 25, 22, 6, 8
 KNOWN = 0.75  # The cosine at which a pocket is a theme that was found already.
@@ -98,7 +99,8 @@ def named(
         name = list(given)[number] if given else voices.name()
         quotes = voices.quotes(name, subjects.of([name])[0])
         parts.append(quotes[["row", "clause"]].assign(theme=name))
-        words[name] = common
+        texts = members.groupby("row")["clause"].agg(" ".join).str.lower()
+        words[name] = [w for w in common if texts.str.contains(w).sum() >= FEWEST_SHARING]
         if not given:
             central = (vectors @ groups.centres[groups.themes == number].T).argmax(axis=0)
             phrases = [name, *members["clause"].iloc[central], *quotes["clause"][:2]]

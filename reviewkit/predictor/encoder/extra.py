@@ -1,8 +1,8 @@
 """The extra `transformer`. Call `require` before importing a module that needs PyTorch."""
 
+import shlex
 import sys
 from importlib.util import find_spec
-from shlex import quote
 
 from reviewkit.data.errors import DataError
 
@@ -16,10 +16,13 @@ def is_installed() -> bool:
 
 def require(purpose: str) -> None:
     if not is_installed():
-        raise DataError(
-            f"{purpose} needs the extra `transformer`. In reviewkit's folder, run:\n"
-            f'{quote(sys.executable)} -m pip install -e ".[transformer]"'
-        )
+        from importlib.metadata import requires
+
+        # By their own names, which works however reviewkit itself was installed.
+        needs = (line.split(";") for line in requires("reviewkit") or [] if ";" in line)
+        packages = [package.strip() for package, marker in needs if "transformer" in marker]
+        command = shlex.join([sys.executable, "-m", "pip", "install", *packages])
+        raise DataError(f"{purpose} needs the extra `transformer`. To install it, run: {command}")
 
 
 def check_minutes(minutes: float) -> None:

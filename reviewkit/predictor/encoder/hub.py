@@ -1,18 +1,18 @@
 """Find a pretrained encoder: in a folder, in the cache, or on the Hugging Face hub."""
 
-import re
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
 import huggingface_hub as hub
-from huggingface_hub.errors import HfHubHTTPError, LocalEntryNotFoundError
+from huggingface_hub.errors import HfHubHTTPError, HFValidationError, LocalEntryNotFoundError
 
 from reviewkit.data.downloads import sha256
 from reviewkit.data.errors import DataError
 from reviewkit.data.progress import tell
 from reviewkit.data.writing import typed_path
 from reviewkit.predictor.encoder.extra import DEFAULT_ENCODER
+from reviewkit.predictor.file import has_encoder
 from reviewkit.predictor.languages import is_mixed
 from reviewkit.text.language import census
 
@@ -40,26 +40,33 @@ def encoder_for(texts: Sequence[str]) -> str:
     return MULTILINGUAL if is_mixed(census(texts)) else DEFAULT_ENCODER
 
 
-def default_encoder(texts: Sequence[str]) -> str | None:
-    """The encoder for these texts, downloaded. If it cannot be, say so and give None."""
+def default_encoder(texts: Sequence[str], replacing: Path | None = None) -> str | None:
+    """The encoder for these texts, downloaded. If it cannot be, say so and give None.
+
+    But a weaker model must not take the place of a file that has an encoder.
+    """
     if (name := encoder_for(texts)) == MULTILINGUAL:
         tell(f"Not all these texts are in English, so the encoder is the multilingual {name}.")
     try:
         folder_of(name)
     except HubError as error:
+        if replacing and has_encoder(replacing):
+            raise DataError(
+                f"{error} A weaker model would replace {replacing}, so try again later, or give"
+                " --fast if that is what you want."
+            ) from None
         tell(f"{error} Going on with the stacked model alone, as --fast does.")
         return None
     return name
 
 
 def folder_of(name: str) -> Path:
-    """The folder that holds its `FILES`. The weights from the hub are held to their checksum."""
+    """The folder that holds its `FILES`. Our two encoders' weights are held to their checksums."""
     if (folder := typed_path(name)).is_dir():
         return folder
     revision, digest = PINNED.get(name, (None, None))
     weights = fetched(name, revision)
-    named = weights.resolve().name  # The cache names a file by the checksum that the hub gave.
-    if (digest or re.fullmatch("[0-9a-f]{64}", named)) and sha256(weights) != (digest or named):
+    if digest and sha256(weights) != digest:
         raise DataError(f"{weights.resolve()} has the wrong checksum. Delete it and retry.")
     return weights.parent
 
@@ -75,15 +82,29 @@ def fetched(name: str, revision: str | None) -> Path:
     try:
         with suppress(LocalEntryNotFoundError):
             return weights(cached=True)
-        # One quick question first, because a download goes on retrying for a long time.
+        announce(name, revision)
+        return weights(cached=False)
+    except Exception as error:  # The client and its HTTP library share no narrower class.
+        raise HubError(f"Could not get the encoder {name}: {cause(error)}.") from None
+
+
+def announce(name: str, revision: str | None) -> None:
+    """One quick question, because a download goes on retrying a dead network for a long time."""
+    with suppress(HfHubHTTPError):  # The hub answers, so the client may retry as it sees fit.
         url = hub.hf_hub_url(name, WEIGHTS, revision=revision)
         size = hub.get_hf_file_metadata(url, timeout=PATIENCE).size or 0
         tell(f"Downloading the encoder {name}, once: {size / 1e6:,.0f} MB")
-        return weights(cached=False)
-    except Exception as error:  # The client and its HTTP library share no narrower class.
-        cause = "the Hugging Face hub cannot be reached"
-        if isinstance(error, HfHubHTTPError | ValueError):
-            cause = f"it is not a folder, and the hub does not give its {', '.join(FILES)}"
-        elif isinstance(error, OSError) and error.strerror:
-            cause = error.strerror
-        raise HubError(f"Could not get the encoder {name}: {cause}.") from None
+
+
+def cause(error: BaseException) -> str:
+    if isinstance(error, LocalEntryNotFoundError) and error.__cause__:
+        error = error.__cause__
+    status = error.response.status_code if isinstance(error, HfHubHTTPError) else None
+    if status in (401, 404) or isinstance(error, HFValidationError):
+        return f"it is not a folder, and the hub does not give its {', '.join(FILES)}"
+    if status:
+        return f"the Hugging Face hub answers with HTTP error {status}"
+    if isinstance(error, OSError) and error.strerror:
+        return error.strerror
+    detail = (str(error).strip() or type(error).__name__).splitlines()[0].rstrip(".")
+    return f"the Hugging Face hub cannot be reached ({detail})"

@@ -12,6 +12,7 @@ from reviewkit.data.reading.files import local, name_of
 from reviewkit.data.reading.inspection import statement
 from reviewkit.data.reading.options import Options
 from reviewkit.data.reading.unrated import product_names, read_any
+from reviewkit.data.table import Reading
 from reviewkit.data.writing import check_target, whole_or_nothing, write_text
 from reviewkit.findings.briefing import Brief, brief
 from reviewkit.findings.themes.file import read_themes, themes_text
@@ -37,10 +38,20 @@ def make_brief(source: str, out: Path, themes: Path | None, fast: bool, options:
         names = product_names(path, reading.name, options) if "product" in reading.reviews else {}
         with redrafting(out, False, out / THEMES if is_inside else path) as draft:
             found = brief(reading.reviews, given, reading.ends, fast)
-            save_brief(replace(found, examples=given or found.examples), reading.name, names, draft)
+            if not fast and not found.has_encoder and has_themes(out):
+                raise DataError(
+                    f"Without the encoder there are no themes, and the brief in {out} has some: try"
+                    " again later, or give --out another folder."
+                )
+            save_brief(replace(found, examples=given or found.examples), reading, names, draft)
             if is_inside:
                 (draft / THEMES).unlink()
     return found
+
+
+def has_themes(out: Path) -> bool:
+    table = out / "themes.csv"
+    return table.is_file() and len(table.read_bytes().splitlines()) > 1
 
 
 def check_folder(out: Path, names: list[str], source: Path, themes: Path | None) -> None:
@@ -56,9 +67,9 @@ def check_folder(out: Path, names: list[str], source: Path, themes: Path | None)
     check_names(out, names, source)
 
 
-def save_brief(found: Brief, title: str, names: Mapping[str, str], folder: Path) -> None:
+def save_brief(found: Brief, reading: Reading, names: Mapping[str, str], folder: Path) -> None:
     """`names` are the products' names by their ids."""
-    write_text(folder / PAGE, page(found, title, names))
+    write_text(folder / PAGE, page(found, reading, names))
     write_text(folder / THEMES, themes_text(found.examples))
     for name in BRIEF_TABLES:
         table = getattr(found, name)

@@ -10,14 +10,17 @@ import jinja2
 import pandas as pd
 
 from reviewkit import plots
+from reviewkit.data.reading.dates import FUTURE, UNREADABLE
+from reviewkit.data.table import Reading
 from reviewkit.findings.alerts import RATING, dated_products
 from reviewkit.findings.briefing import Brief
 from reviewkit.text.clauses import plain
+from reviewkit.text.contacts import masked
 
 QUOTED, LISTED, PRODUCTS, CHANGES = 5, 6, 4, 2
 
 
-def page(found: Brief, title: str, names: Mapping[str, str]) -> str:
+def page(found: Brief, reading: Reading, names: Mapping[str, str]) -> str:
     environment = jinja2.Environment(
         autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
@@ -36,9 +39,14 @@ def page(found: Brief, title: str, names: Mapping[str, str]) -> str:
         sizes = shown["product"].map(found.reviews["product"].value_counts()).fillna(0)
         shown = shown[shown["product"] == shown["product"][sizes.idxmax()]]
     return template.render(
-        title=title,
+        title=reading.name,
+        reading=reading,
         brief=found,
-        mean=found.reviews["rating"].mean(),
+        mean=found.mean_rating,
+        mean_of_all=mean_of_all(reading) if found.is_rated else None,
+        undated={
+            reason: n for reason, n in reading.blanked.items() if reason in (UNREADABLE, FUTURE)
+        },
         themes=records(themes[:LISTED]),
         quoted=QUOTED,
         longest=max(themes["stars_lost_high"].max(), 1e-9),
@@ -51,6 +59,13 @@ def page(found: Brief, title: str, names: Mapping[str, str]) -> str:
         show_first=records(shown[:2]),
         rating=RATING,
     )
+
+
+def mean_of_all(reading: Reading) -> float:
+    """The average of the file's ratings, with those that came without a text."""
+    ratings, (count, mean) = reading.reviews["rating"], reading.textless_ratings or (0, 0)
+    written = len(ratings) + reading.dropped.get("not in the sample", 0)
+    return (written * ratings.mean() + count * mean) / (written + count)
 
 
 def gravest(found: Brief, alerts: pd.DataFrame) -> pd.DataFrame:
@@ -96,7 +111,7 @@ def name_of(product: Any, names: Mapping[str, str]) -> str:
 
 
 def short(text: str, most: int) -> str:
-    text = " ".join(plain(text).split())
+    text = " ".join(masked(plain(text)).split())
     return text if len(text) <= most else text[:most].rsplit(" ", 1)[0] + "…"
 
 

@@ -1,6 +1,6 @@
 """Score every row of a file, a batch at a time, into a CSV."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -41,7 +41,7 @@ def predict(model: Model, path: Path, name: str, options: Options, out: Path) ->
         if model.encoder or not writer.write(announced):
             stream.seek(0)
             stream.truncate()
-            survey = Survey.of(announced if model.encoder else batches())
+            survey = Survey.of(announced if model.encoder else batches(), options)
             writer = ScoreWriter(model, options, stream, survey)
             writer.write(batches())
         if not writer.rows:
@@ -51,36 +51,49 @@ def predict(model: Model, path: Path, name: str, options: Options, out: Path) ->
 
 @dataclass(frozen=True)
 class Survey:
-    """What only the whole file tells: a later JSON record, or file, may have other columns."""
+    """What only the whole file tells: its ratings' scale, and the columns of later records."""
 
     header: tuple[str, ...] = ()
     rated: bool = False
     rows: int = 0
+    stars: tuple[pd.Series, ...] = ()
 
     @classmethod
-    def of(cls, batches: Batches) -> Self:
-        header, rated, rows = dict[str, None](), False, 0
+    def of(cls, batches: Batches, options: Options) -> Self:
+        header, rated, rows, stars = dict[str, None](), False, 0, []
         for batch, columns in batches:
             with refusing("the reviews"):
                 check_lengths(batch.texts(), batch)
             header |= dict.fromkeys(batch.rows)
             rated, rows = rated or "rating" in columns, rows + len(batch.rows)
-        return cls(tuple(header), rated, rows)
+            stars.append(stars_in(batch.rows, columns, options))
+        return cls(tuple(header), rated, rows, tuple(stars))
+
+
+def stars_in(rows: pd.DataFrame, columns: dict[str, str], options: Options) -> pd.Series:
+    if "rating" not in columns:
+        return pd.Series(np.nan, rows.index)
+    return ratings.numbers(stated(strings(rows[columns["rating"]])), options.words())[0]
 
 
 class ScoreWriter:
     def __init__(self, model: Model, options: Options, stream: IO[bytes], survey: Survey) -> None:
-        self.model, self.labels, self.stream = model, options.words(), stream
+        self.model, self.options, self.stream = model, options, stream
         self.header, self.rated, self.total = list(survey.header), survey.rated, survey.rows
         self.rows = self.empty = self.unread = self.foreign = self.flagged = 0
         self.pairs = np.zeros(2, dtype=int)
         self.renamed: dict[str, str] = {}
         self.scored: dict[int, Array] = {}  # By the text's hash, so that no text is kept.
-        self.stated = options.ends()
-        self.same_scale: bool | None = None
+        self.stars: list[pd.Series] = []
+        self.same_scale = self.on_our_scale(survey.stars)
+
+    def on_our_scale(self, stars: Sequence[pd.Series]) -> bool | None:
+        """None if there are no ratings."""
+        given = pd.concat([pd.Series(dtype=float), *stars], ignore_index=True).dropna()
+        return is_same_scale(self.model.ends, given, self.options.ends()) if len(given) else None
 
     def write(self, batches: Batches) -> bool:
-        """False if a batch has a column that the header lacks."""
+        """False if the first rows misled it: about the columns, or about the scale."""
         progress = Progress("Scored", advice="--fast is far faster" if self.model.encoder else "")
         for batch, columns in in_slices(batches) if self.model.encoder else batches:
             if not self.header:
@@ -94,7 +107,7 @@ class ScoreWriter:
             write_rows(self.stream, rows, scores.rename(columns=self.renamed), header=not self.rows)
             self.rows += len(rows)
             progress.count(self.rows, self.total)
-        return True
+        return self.same_scale == self.on_our_scale(self.stars)
 
     def scores(self, rows: pd.DataFrame, columns: dict[str, str], batch: Batch) -> pd.DataFrame:
         reviews = pd.DataFrame({"text": batch.texts()})
@@ -112,12 +125,7 @@ class ScoreWriter:
         foreign = int(self.model.unlearned_language([texts[row] for row in blank]).sum())
         self.foreign, self.unread = self.foreign + foreign, self.unread + len(blank) - foreign
         if self.rated:
-            written = (
-                stated(strings(rows[columns["rating"]]))
-                if "rating" in columns
-                else pd.Series(None, rows.index, "str")
-            )
-            scores[FLAG] = self.flags(ratings.numbers(written, self.labels)[0], scores)
+            scores[FLAG] = self.flags(stars_in(rows, columns, self.options), scores)
         return scores
 
     def once(self, texts: list[str]) -> pd.DataFrame:
@@ -128,16 +136,17 @@ class ScoreWriter:
         return pd.DataFrame(np.array([self.scored[hash(t)] for t in texts]), columns=scores.columns)
 
     def flags(self, stars: pd.Series, scores: pd.DataFrame) -> pd.Series:
-        """Empty where there is no rating on the model's scale. The first ratings tell the scale."""
-        scale, given = self.model.scale, stars.dropna()
-        if self.same_scale is None and len(given):
-            self.same_scale = is_same_scale(self.model.ends, given, self.stated)
+        """Empty where there is no rating on the model's scale."""
+        self.stars.append(stars)
+        if self.same_scale is None:  # A guess from the first ratings, which `write` checks.
+            self.same_scale = self.on_our_scale([stars])
         usable = (
             stars.between(*self.model.ends)
             & scores["expected_rating"].notna()
             & bool(self.same_scale)
         )
-        flags = contradicted(stars.to_numpy(), scores.filter(regex="^p_").to_numpy(), scale)
+        chances = scores.filter(regex="^p_").to_numpy()
+        flags = contradicted(stars.to_numpy(), chances, self.model.scale, self.model.ends)
         self.flagged += int((flags & usable).sum())
         return pd.Series(flags, dtype="boolean").where(usable)
 

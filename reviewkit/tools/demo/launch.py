@@ -2,11 +2,14 @@
 
 import logging
 import os
+import time
 import webbrowser
 from dataclasses import replace
+from http import HTTPStatus
+from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 from secrets import token_hex
-from threading import Thread
+from threading import Event, Thread
 
 import nbformat
 from jupyter_core.utils import run_sync
@@ -22,6 +25,7 @@ from reviewkit.tools.report.notebooks import DEMO
 from reviewkit.tools.report.runner import ready_for_demo
 
 NOT_SERVED_TAG = "reading-only"
+SECONDS_TO_OPEN = 60
 # Voilà's page would fetch icons from the web, and a slow network would then hold it up.
 POLICY = "default-src 'self' 'unsafe-inline' 'unsafe-eval' data:; frame-ancestors 'none'"
 
@@ -33,7 +37,7 @@ def launch(run: Run, options: Options, model: str | None = None) -> None:
         run = replace(
             run, demo_model=model if model == GENERAL else str(typed_path(model).absolute())
         )
-    ready_for_demo(run, options)
+    run = ready_for_demo(run, options)
     with scratch_folder(room=66) as scratch:
         os.environ |= kernel_environment(run, scratch)
         node = DEMO.read()
@@ -77,12 +81,43 @@ def settings(scratch: str) -> Config:
 
 class Server(Voila):
     def launch_browser(self) -> None:
-        """Through a private file, since other users can read a browser's command line."""
         print(f"The demo is at {self.display_url}\nCtrl-C stops it.", flush=True)
-        door = Path(self.connection_dir_root, "open.html")
-        door.write_text(f'<meta http-equiv="refresh" content="0;url={self.display_url}">')
-        Thread(target=webbrowser.open, args=[door.as_uri()], daemon=True).start()
+        Thread(target=webbrowser.open, args=[single_use(self.display_url)], daemon=True).start()
 
     def stop(self) -> None:
         """At once: a kernel has nothing to save, and one that is still loading would complain."""
         run_sync(self.kernel_manager.shutdown_all)(now=True)
+
+
+def single_use(url: str) -> str:
+    """An address that leads to `url` once, and only in the first minute.
+
+    Other users can read a browser's command line, so the token must not stand there. A private file
+    would not do, because a browser in a snap or outside WSL cannot read it.
+    """
+    secret, deadline = f"/{token_hex()}", time.monotonic() + SECONDS_TO_OPEN
+    is_used = Event()
+
+    class Redirect(BaseHTTPRequestHandler):
+        timeout = 1  # Browsers open spare connections, and send nothing on them.
+
+        def do_GET(self) -> None:
+            if self.path != secret:
+                return self.send_error(HTTPStatus.NOT_FOUND)
+            is_used.set()
+            self.send_response(HTTPStatus.FOUND)
+            self.send_header("Location", url)
+            self.end_headers()
+
+        def log_message(self, *_: object) -> None:
+            pass
+
+    def serve() -> None:
+        with server:
+            while not is_used.is_set() and time.monotonic() < deadline:
+                server.handle_request()
+
+    server = HTTPServer(("127.0.0.1", 0), Redirect)
+    server.timeout = 1
+    Thread(target=serve, daemon=True).start()
+    return f"http://127.0.0.1:{server.server_port}{secret}"

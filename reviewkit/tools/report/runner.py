@@ -26,7 +26,7 @@ from reviewkit.data.table import Reading
 from reviewkit.data.writing import write_text
 from reviewkit.study.run import BRIEF_FILES, PACKAGE, Run
 from reviewkit.tools.report.execution import announce, execute
-from reviewkit.tools.report.folder import check_names, redrafting
+from reviewkit.tools.report.folder import check_names, own_files, redrafting
 from reviewkit.tools.report.notebooks import (
     BRIEF,
     DATA,
@@ -80,17 +80,25 @@ def build(run: Run, only: str | None = None, options: Options | None = None) -> 
     print(f"Wrote {result} in {time.monotonic() - started:.0f} s")
 
 
-def ready_for_demo(run: Run, options: Options) -> None:
-    """Bring the run's table and its model file up to date. A model that is given needs none."""
+def ready_for_demo(run: Run, options: Options) -> Run:
+    """A run whose table and model file are up to date. A model that is given needs none.
+
+    A report describes its own model, so beside one that is out of date the demo gets a subfolder.
+    """
     given = bool(run.demo_model)
     with local(run.source) as path:
-        check_folder(run, [], path)
         data = repr([checksum(path), options])
-        if not has_model(run, inputs := shared_inputs(run, data)):
-            with drafted(replace(run, fast=run.fast or given), path, data, options) as draft:
-                if not given and not has_model(draft, inputs):
-                    print("Training the model", flush=True)
-                    make_model(draft, inputs)
+        inputs = shared_inputs(run, data)
+        if has_model(run, inputs) or has_model(replace(run, fast=False), inputs):
+            return run
+        if any(name.endswith(".html") for name in own_files(run.folder, path)):
+            return ready_for_demo(replace(run, folder=run.folder / "demo"), options)
+        check_folder(run, [], path)
+        with drafted(replace(run, fast=run.fast or given), path, data, options) as draft:
+            if not given and not has_model(draft, inputs):
+                print("Training the model", flush=True)
+                make_model(draft, inputs)
+    return run
 
 
 def check_folder(run: Run, wanted: list[Notebook], source: Path) -> None:
@@ -98,6 +106,8 @@ def check_folder(run: Run, wanted: list[Notebook], source: Path) -> None:
         raise DataError("That folder holds the notebooks' sources. Give --out another one.")
     if source.resolve() == run.folder.resolve():
         raise DataError("That is where the reviews are. Give --out another folder.")
+    if own_files(run.folder, source) & set(BRIEF_FILES):
+        raise DataError(f"{run.folder} holds a brief. Give --out another folder.")
     paths = [run.model, run.table / "reading.json", run.table / "reviews.parquet"]
     paths += [run.encoder_model] * bool(run.encoder)
     for notebook in wanted:
@@ -130,7 +140,7 @@ def with_encoder(run: Run, corpus: Corpus) -> Run:
         frozen_network(run.frozen)
     if run.fast or run.frozen:
         return run
-    chosen = default_encoder(corpus.known["document"].tolist())
+    chosen = default_encoder(corpus.known["document"].tolist(), replacing=run.model)
     return replace(run, frozen=chosen, fast=not chosen, is_default=True)
 
 
