@@ -7,7 +7,6 @@ from functools import cache
 import numpy as np
 import pandas as pd
 
-from reviewkit.findings.themes.subjects import SPECIFIC, VAGUE
 from reviewkit.predictor.encoder.scoring import Encoder, Head, trusting
 from reviewkit.predictor.model import Model
 from reviewkit.predictor.stack.estimator import RatingModel
@@ -20,6 +19,21 @@ FAULTS = {
 }
 PRAISE = ["I love it", "Easy to set up", "It is light and sturdy", "Excellent", "Very nice"]
 VERDICTS = ["Very disappointed", "I am so disappointed"]
+# It lacks the motor, which has to be discovered.
+CATALOGUE = """
+Leaks:
+  - the lid leaks
+  - it leaks water
+Battery life:
+  - the battery drains
+  - it drains fast
+Skin reaction (grave):
+  - a rash on my skin
+  - it gave me a rash
+Leaking roof:
+  - the roof leaks rain
+"""
+NO_FAULT = "Verdicts:\n- very disappointed\n- I am so disappointed"
 
 
 def shop(count=900):
@@ -52,11 +66,8 @@ class WordCounter:
 
 @cache
 def vector(word):
-    """Words for faults lean one way, as they do in a real encoder."""
-    faults = " ".join(SPECIFIC + [wording for each in FAULTS.values() for wording in each])
-    is_fault = word in faults.split() and word not in " ".join(VAGUE).lower().split()
     noise = np.random.default_rng(zlib.crc32(word.encode())).normal(size=128)
-    return (noise + 0.5 * is_fault) * min(len(word), 4) ** 2
+    return noise * min(len(word), 4) ** 2 if word else noise
 
 
 @cache

@@ -59,3 +59,20 @@ def social(tmp_path_factory, bert):
         for name, table in TABLES.items():
             patch.setattr(f"reviewkit.findings.brands.sources.{name}", table.copy)
         yield folder
+
+
+@pytest.fixture
+def small_catalogue(tmp_path_factory, monkeypatch):
+    """A catalogue of four faults, and an encoder of sentences that only counts words."""
+    from brief_samples import CATALOGUE, NO_FAULT, WordCounter
+
+    from reviewkit.findings.themes import file, likeness
+
+    folder = tmp_path_factory.mktemp("catalogue")
+    (folder / "catalogue.txt").write_text(CATALOGUE)
+    (folder / "no_fault.txt").write_text(NO_FAULT)
+    monkeypatch.setattr(file, "FOLDER", folder)
+    monkeypatch.setattr(likeness, "whole_network", lambda _: WordCounter())
+    file.bundled.cache_clear()
+    yield
+    file.bundled.cache_clear()

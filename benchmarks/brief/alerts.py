@@ -5,13 +5,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from benchmarks.brief.steps import read
+from benchmarks.brief.steps import read, themed
 from reviewkit.findings.alerts import alerts
-from reviewkit.findings.briefing import marks
-from reviewkit.findings.themes.discovery import complaints
 
 SAMPLE, FEWEST, SHARE, RUNS, SHUFFLES = 6000, 100, 0.15, 10, 20
-# Written by a language model, in four wordings each. The brief's settings were chosen on ten others.
+# Written by a language model, in four wordings each. The catalogue covers most of these faults.
 FAULTS = [
     "It exploded in my bag|It burst into flames overnight|It blew up and scorched the table|Flames came out of it",
     "It stinks of fish|There is a rotten fishy odour|It has a foul smell of old fish|The fishy stench is unbearable",
@@ -56,11 +54,11 @@ def planted(name: str, table: pd.DataFrame) -> list[dict[str, Any]]:
             wordings = FAULTS[(run + shift) % len(FAULTS)].split("|")
             texts[chosen] += [f"\n{wording}." for wording in random.choice(wordings, len(chosen))]
             plants.append((kind, product, month, wordings, table.loc[chosen, "date"]))
-        reviews, subjects = read(table.assign(text=texts))
-        themes = complaints(subjects, reviews)
-        raised = alerts(reviews, marks(themes, reviews.index))
+        reviews, clauses = read(table.assign(text=texts))
+        mentions, has = themed(reviews, clauses)
+        raised = alerts(reviews, has)
         for kind, product, month, wordings, dates in plants:
-            held = themes.mentions["theme"][themes.mentions["clause"].isin(wordings)].value_counts()
+            held = mentions["theme"][mentions["clause"].isin(wordings)].value_counts()
             hits = raised[(raised["kind"] == kind) & (raised["product"] == product)]
             hits = hits[hits["theme"].isin(held.index[held >= len(dates) / 2])]
             off = (
@@ -79,10 +77,10 @@ def planted(name: str, table: pd.DataFrame) -> list[dict[str, Any]]:
 
 def shuffled(name: str, table: pd.DataFrame) -> list[dict[str, Any]]:
     """The themes are found again each time, since the products help to choose them."""
-    (reviews, subjects), rows = read(sample_of(table)), []
+    (reviews, clauses), rows = read(sample_of(table)), []
     for run in range(SHUFFLES):
         random = np.random.default_rng(run)
         mixed = reviews.assign(**{c: random.permutation(reviews[c]) for c in ("product", "date")})
-        raised = alerts(mixed, marks(complaints(subjects, mixed), mixed.index))
+        raised = alerts(mixed, themed(mixed, clauses)[1])
         rows.append({"corpus": name, "run": run, "alerts": len(raised)})
     return rows

@@ -17,14 +17,15 @@ from reviewkit.evaluation.helpfulness import spearman
 from reviewkit.findings.briefing import tidied, with_heights
 from reviewkit.findings.merit import prior, updated
 from reviewkit.findings.mismatches import mismatches
+from reviewkit.findings.themes.complaints import tones_of
 
 FIRST, DRAWS, SHARES = 50, 2, (0.1, 0.25, 0.5)
 
 
 def flipped(name: str, table: pd.DataFrame) -> list[dict[str, Any]]:
     """In 1% of reviews, 1 and 5 stars change places, and 2 and 4. Real slips count as misses."""
-    reviews, subjects = read(table)
-    tones, rows = subjects.clauses.tones, []
+    reviews, clauses = read(table)
+    tones, rows = tones_of(clauses), []
     tones = tones[tones.index.isin(model().unseen(reviews).index)]
     for seed in range(DRAWS):
         chosen = (

@@ -55,7 +55,7 @@ study.figure("answer", plots.misses(test.truth, bars, star, "How close does it g
 # %%
 if len(fixes := results.fixes(3)):
     say(
-        f"The average rating loses most to complaints like {listed(fixes['theme'], quoted=True)}.",
+        f"The average rating loses most to these complaints: {listed(fixes['theme'], quoted=True)}.",
         lead="What to fix.",
     )
 if not study.is_english:
@@ -234,7 +234,7 @@ say(
 # %% [markdown]
 # ## What should we fix?
 #
-# We gather like complaints from the reviews into *themes*, and name each after a typical one. A
+# We sort the reviews' complaints into *themes*, mostly from a catalogue of common faults. A
 # theme's cost is what the average rating would gain without it, allowing for the other themes.
 
 # %%

@@ -13,7 +13,7 @@ import pandas as pd
 from reviewkit import plots
 from reviewkit.study import Study, benchmarks, say, shortened, show
 from reviewkit.text.clauses import clauses
-from reviewkit.tools.brief.of_run import brief_of
+from reviewkit.tools.brief.of_run import brief_of, has_encoder  # noqa: F401
 
 study = Study("11")
 
@@ -28,25 +28,63 @@ example = "Lovely colour, but the lid leaks. No rust so far! Very disappointed."
 show(pd.DataFrame({"clause": clauses(example)}))
 
 # %% [markdown]
-# The frozen encoder turns each clause into a vector, once, and that vector answers three questions.
-#
-# 1. **Is it a complaint?** The `general` model gives the clause its own stars. It can hear that
-#    "no rust" is good news, which a count of the word "rust" cannot.
-# 2. **Does it name anything?** "Very disappointed" gives nobody a job to do. A small logistic
-#    regression, taught with some 300 examples that a language model wrote, tells such verdicts from
-#    faults.
-# 3. **What is it about?** The encoder puts "awful battery" near "awful screen". So we add the
-#    vectors of the clause's telling words, without verdicts or the names of people and brands.
+# The `general` model gives each clause its own stars, and one under 2.9 is a *complaint*. It can hear
+# that "no rust" is good news, which a count of the word "rust" cannot. The review's own stars play no
+# part, so a theme's cost is not built into it.
 #
 # ## From complaints to themes
 #
-# Each telling word, such as "thin", starts a group: the complaints that are most like those that
-# hold it. A group is dropped if it is loose, vague, or no grievance. (Retelling a sad plot sounds
-# like complaining, but costs no stars.) Then near groups are joined, so that "thin" meets "flimsy".
+# Clustering the complaints would give wide groups that no name fits. So we start from names. A
+# *catalogue* lists common faults, each with wordings that a language model wrote. Here are three, and
+# one list of clauses that name nothing to fix.
+
+# %%
+from reviewkit.findings.themes.file import bundled
+
+NAMES = ["Too small or tight", "Too big or loose", "Leaks", "Mere verdicts"]
+few = [theme for theme in bundled("catalogue") + bundled("no_fault") if theme.name in NAMES]
+samples = [(len(theme.wordings), " | ".join(theme.wordings[:3])) for theme in few]
+show(pd.DataFrame(samples, [theme.name for theme in few], ["wordings", "the first three"]))
+
+# %% [markdown]
+# The *likeness* of two clauses is mostly the cosine of their vectors, from an encoder that was made to
+# compare sentences. That puts "too big" beside "too small", so three tenths of it is the cosine of
+# their words' TF-IDF. With $K$ for the squared likeness of each wording to each other, and $Y$ for a 1
+# under each wording's theme, a clause with squared likenesses $k$ gets the scores
 #
-# Joining must know when to stop. "Waist" is near "hips", which is near "hem", and a chain of such
-# steps ends in one huge theme that names nothing. So groups join only while their complaints still
-# have words in common. A theme's name is a short complaint, in phrases that many others also use.
+# $$k \, (K + \lambda I)^{-1} \, Y$$
+#
+# This is *kernel ridge regression*. A score is near 1 for a theme's own wordings, and near 0 for a
+# clause that is unlike them all.
+
+# %% tags=["definition"]
+from reviewkit.findings.themes.matching import scores
+
+# %% tags=["if:has_encoder(study)"]
+from reviewkit.findings.themes.likeness import SentenceEncoders
+
+said = [
+    "the sleeves pinch my arms",
+    "the sleeves are like balloons",
+    "tea seeps out",
+    "it was blue",
+]
+found = scores(said, few, SentenceEncoders(), is_foreign=False)
+show(pd.DataFrame(found, said, [theme.name for theme in few]), "z.2f")
+
+# %% [markdown]
+# A complaint goes to its best theme if that scores 0.28 or more. "X and Y" is also tried in parts, so
+# it can count under both. The whole catalogue competes, even where a fault is not among a file's
+# themes. So a clause gets the same themes whatever other reviews stand beside it, and next month's
+# counts can be compared with this month's.
+#
+# ### Which themes does this file have?
+#
+# We keep up to 25, those of the unhappiest reviews first. Among the complaints left over, `discover`
+# looks for crowds of like ones that share a word, and names each by that word.
+
+# %% tags=["definition"]
+from reviewkit.findings.themes.choosing import choose  # noqa: F401
 
 # %%
 found, names = brief_of(study)
@@ -59,17 +97,15 @@ show(themes.head(8)[["reviews", "words", "quote_1"]].rename(columns={"quote_1": 
 say(found.missing["themes"])
 
 # %% [markdown] tags=["default-data", "if:len(themes)"]
-# Nobody told the method about clothes, yet it found a pattern cutter's list: cloth, size, cut and
-# length. A theme is wider than its name, as its `words` show. The one about length holds "too long"
-# as well as "too short", because the encoder puts opposites close together.
+# The `words` are the commonest things said, word for word, each with its number of reviews. They let
+# a reader check that a theme's name is true.
 
 # %% [markdown]
 # ### Are these the themes that people would choose?
 #
 # *Recorded.* CrowdFlower's contributors gave a reason to each of 9,178 complaints tweeted at
 # airlines. Some tweets say which reason each theme stands for, and others are scored, by the mean F1
-# over seven reasons. The peers are scikit-learn's NMF and BERTopic, which
-# gets the same clauses and the encoder's same vectors. More themes make this score easier, and the
+# over seven reasons. The peer is scikit-learn's NMF. More themes make this score easier, and the
 # brief harder to read.
 
 # %%
@@ -115,8 +151,7 @@ study.figure("costs", plots.costs(found.themes, "Which complaints cost the most 
 # Thousands of pairs are tested, so some would pass by luck: the rule of Benjamini and Hochberg
 # (1995) limits the share of alerts that are false. An alert also needs twice the others' rate.
 #
-# A grave complaint on one product is often too rare to get a group of its own. So we also look
-# round each complaint for a *pocket*: far more like clauses from its own product than chance allows.
+# A fault of one product may be rare in the whole file, so `choose` keeps places for such faults.
 
 # %%
 alerts = found.alerts.assign(product=found.alerts["product"].map(lambda p: names.get(p, p)))
@@ -193,12 +228,12 @@ show(benchmarks.brief.votes())
 # %% [markdown]
 # ## Limits
 #
-# - A theme is a group of like clauses, and some clauses land in the wrong one. Read a theme's rows
+# - Some clauses land in the wrong theme. Read a theme's rows
 #   in `mentions.csv` before you spend money on it.
 # - A complaint that is worded mildly, or is spread over two sentences, is missed. Shares are
 #   therefore likely to be too low.
 # - Themes are drawn afresh for each file. To compare two months, give both the same `--themes`.
-# - The checks are all in English.
+# - The checks are nearly all in English.
 #
 # ## Exercises
 #

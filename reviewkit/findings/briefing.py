@@ -1,5 +1,6 @@
 """What to fix: the tables behind a brief."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -19,13 +20,15 @@ from reviewkit.findings.agreement import check_ratings
 from reviewkit.findings.alerts import alerts, dated_products
 from reviewkit.findings.costs import stars_lost
 from reviewkit.findings.merit import lists_to_show
-from reviewkit.findings.themes.discovery import Examples, Themes, complaints, no_themes, praise
-from reviewkit.findings.themes.file import read_themes
-from reviewkit.findings.themes.reading import AT_EACH_END, read_clauses
-from reviewkit.findings.themes.subjects import Subjects
-from reviewkit.predictor.general import general, multilingual
+from reviewkit.findings.themes.choosing import choose, marks
+from reviewkit.findings.themes.complaints import AT_EACH_END, read_clauses, tones_of
+from reviewkit.findings.themes.file import Theme, read_themes, themes_of
+from reviewkit.findings.themes.likeness import SentenceEncoders
+from reviewkit.findings.themes.matching import MENTIONS, match
+from reviewkit.findings.themes.phrases import commonest
+from reviewkit.predictor.encoder.hub import HubError
+from reviewkit.predictor.general import general, with_encoders
 from reviewkit.predictor.model import Model
-from reviewkit.text.language import is_english
 
 MOST_REVIEWS, MOST_CHARACTERS = 60_000, 22_000_000  # For the encoder.
 SHOWN = [
@@ -47,20 +50,20 @@ NO_THEMES = {
 
 @dataclass(frozen=True)
 class Brief:
-    """Six tables, in which `row` is a review's position in the table that was given.
+    """Five tables, in which `row` is a review's position in the table that was given.
 
     `missing` says, by a table's name, why it could not be made. `reviews` are those that the
-    themes and alerts rest on: each once, and a sample if `is_sampled`. `examples` are the themes
-    in the form that `brief` takes.
+    themes and alerts rest on: each once, and a sample if `is_sampled`. `chosen` are the themes
+    with their wordings. `foreign` are the rows that are not in English, and `unread` counts those
+    of them that no encoder was at hand for.
     """
 
     themes: pd.DataFrame
     mentions: pd.DataFrame
-    praise: pd.DataFrame
     alerts: pd.DataFrame
     mismatches: pd.DataFrame
     show_first: pd.DataFrame
-    examples: Examples
+    chosen: list[Theme]
     missing: dict[str, str]
     reviews: pd.DataFrame
     total: int
@@ -69,11 +72,13 @@ class Brief:
     is_rated: bool
     is_sampled: bool
     has_encoder: bool
+    foreign: pd.Index
+    unread: int
 
 
 def brief(
     reviews: pd.DataFrame,
-    themes: Examples | str | Path | None = None,
+    themes: Mapping[str, Sequence[str]] | str | Path | None = None,
     scale: Ends | None = None,
     fast: bool = False,
 ) -> Brief:
@@ -84,18 +89,22 @@ def brief(
     """
     if "text" not in reviews or reviews.empty:
         raise DataError("Give a table of reviews with a column `text`, as `load_reviews` does.")
-    given = read_themes(typed_path(themes)) if isinstance(themes, str | Path) else themes
-    if given and not all(phrases and not isinstance(phrases, str) for phrases in given.values()):
-        raise DataError("Give each theme a list of example phrases.")
-    texts = reviews["text"].dropna().tolist()
-    model = None if fast and is_rated(reviews) else general_model(texts, fast, is_rated(reviews))
+    model = None if fast and is_rated(reviews) else general_model(fast, is_rated(reviews))
     with threadpool_limits(1):  # Sums then add up in one order, so a file always gives one brief.
-        return brief_with(model, reviews, given, scale)
+        return brief_with(model, reviews, own_themes(themes), scale)
 
 
-def general_model(texts: list[str], fast: bool, can_do_without: bool) -> Model | None:
+def own_themes(themes: Mapping[str, Sequence[str]] | str | Path | None) -> list[Theme]:
+    if isinstance(themes, str | Path):
+        return read_themes(typed_path(themes))
+    if not all(phrases and not isinstance(phrases, str) for phrases in (themes or {}).values()):
+        raise DataError("Give each theme a list of example phrases.")
+    return themes_of(themes or {})
+
+
+def general_model(fast: bool, can_do_without: bool) -> Model | None:
     try:
-        return (None if fast or is_english(texts) else multilingual()) or general(fast)
+        return with_encoders() if can_do_without else general(fast)
     except DataError as error:
         if not can_do_without:
             raise
@@ -106,37 +115,35 @@ def general_model(texts: list[str], fast: bool, can_do_without: bool) -> Model |
 def brief_with(
     model: Model | None,
     table: pd.DataFrame,
-    given: Examples | None = None,
+    given: Sequence[Theme] = (),
     scale: Ends | None = None,
 ) -> Brief:
     """The same, where `model` is the general model."""
     rated, everyone = is_rated(table), tidied(table)
     reviews = affordable(everyone)
     sampled = len(reviews) < len(everyone)
-    ends, clauses = ends_of(everyone["rating"], scale) if rated else (1, 5), None
+    ends = ends_of(everyone["rating"], scale) if rated else (1, 5)
     if rated:
         check_ratings(with_heights(everyone, ends), model)
-    if model and model.encoder:
-        clauses = read_clauses(reviews, model, is_english(reviews["text"].tolist()))
+    clauses = read_clauses(reviews, model) if model and model.encoder else None
+    tones = None if clauses is None else tones_of(clauses)
     if not rated:
         assert model
-        tones = clauses.tones["mean"] if clauses else counted_stars(model, reviews)
-        everyone = reviews = reviews.assign(rating=tones).fillna({"rating": 3})
+        estimates = counted_stars(model, reviews) if tones is None else tones["mean"]
+        everyone = reviews = reviews.assign(rating=estimates).fillna({"rating": 3})
     everyone = with_heights(everyone, ends)
     reviews = everyone.loc[reviews.index]
 
-    faults, virtues, tones, read = no_themes(), no_themes(), None, 1
-    if model and clauses and len(clauses.table):
-        subjects, read = Subjects(clauses), len(clauses.in_full)
-        faults, virtues = complaints(subjects, reviews, given), praise(subjects, reviews)
-        tones = clauses.tones[clauses.tones.index.isin(model.unseen(reviews).index)]
-        del subjects
-    missing = {} if faults.examples else {"themes": NO_THEMES["few" if clauses else "encoder"]}
-    del clauses
-    has = marks(faults, reviews.index)
-    themes = summary(faults, len(reviews)).join(stars_lost(has, reviews["rating"]), on="theme")
+    found = None if clauses is None else themed(clauses, reviews, list(given))
+    chosen, mentions = found or ([], MENTIONS)
+    missing = {} if chosen else {"themes": NO_THEMES["few" if found else "encoder"]}
+    has = marks(mentions, [theme.name for theme in chosen], reviews.index)
+    themes = summary(chosen, mentions, len(reviews))
+    themes = themes.join(stars_lost(has, reviews["rating"]), on="theme")
     themes = themes.sort_values("stars_lost", ascending=False, kind="stable", ignore_index=True)
     first = ["theme", "reviews", "stars_lost", "stars_lost_low", "stars_lost_high"]
+    if model and tones is not None:
+        tones = tones[tones.index.isin(model.unseen(reviews).index)]
 
     if "product" not in reviews or reviews["product"].nunique() < 2:
         missing["products"] = "The reviews do not name two or more products."
@@ -159,14 +166,11 @@ def brief_with(
         missing["show_first"] = "The reviews have no helpful votes, or too few to learn from."
     return Brief(
         themes[[*first, *themes.columns.drop(first)]],
-        faults.mentions,
-        summary(virtues, read).sort_values(
-            "reviews", ascending=False, kind="stable", ignore_index=True
-        ),
+        mentions,
         alerts(reviews, has),
         odd.join(everyone.reindex(columns=["product", "title", "text"])).reset_index(drop=True),
         shown.reindex(columns=SHOWN).reset_index(drop=True),
-        {name: faults.examples[name] for name in themes["theme"]},
+        sorted(chosen, key=lambda theme: themes["theme"].tolist().index(theme.name)),
         missing,
         reviews,
         len(table),
@@ -174,8 +178,23 @@ def brief_with(
         ends,
         rated,
         sampled,
-        bool(model and model.encoder),
+        found is not None,
+        pd.Index([] if clauses is None else clauses["row"][clauses["is_foreign"]].unique()),
+        0 if clauses is None else clauses["row"][clauses["stars"].isna()].nunique(),
     )
+
+
+def themed(
+    clauses: pd.DataFrame, reviews: pd.DataFrame, given: list[Theme]
+) -> tuple[list[Theme], pd.DataFrame] | None:
+    """The themes and their mentions, or None if an encoder cannot be had."""
+    encoders = SentenceEncoders()
+    try:
+        themes = given or choose(clauses, reviews, encoders)
+        return themes, match(clauses[clauses["is_complaint"]], themes, encoders)
+    except HubError as error:
+        tell(f"{error} Going on without themes.")
+        return None
 
 
 def is_rated(reviews: pd.DataFrame) -> bool:
@@ -210,21 +229,15 @@ def counted_stars(model: Model, reviews: pd.DataFrame) -> pd.Series:
     return pd.concat(model.predict(part)["expected_rating"] for part in parts)
 
 
-def marks(themes: Themes, rows: pd.Index) -> pd.DataFrame:
-    """True where a review has a theme."""
-    mentions = themes.mentions
-    found = {
-        name: rows.isin(mentions["row"][mentions["theme"] == name]) for name in themes.examples
-    }
-    return pd.DataFrame(found, rows, dtype=bool)
-
-
-def summary(themes: Themes, reviews: int) -> pd.DataFrame:
-    """Each theme's reviews, its commonest words, and quotes from two of the reviews."""
+def summary(themes: list[Theme], mentions: pd.DataFrame, reviews: int) -> pd.DataFrame:
+    """Each theme's reviews, the commonest things said, and its two surest quotes of some length."""
     rows = []
-    for name in themes.examples:
-        own = themes.mentions[themes.mentions["theme"] == name].drop_duplicates("row")
-        quotes = [*own["clause"][~own["clause"].str.lower().duplicated()][:2], "", ""]
-        words = ", ".join(themes.words.get(name, []))
-        rows.append([name, len(own), len(own) / reviews, words, *quotes[:2]])
-    return pd.DataFrame(rows, columns=["theme", "reviews", "share", "words", "quote_1", "quote_2"])
+    for theme in themes:
+        own = mentions[mentions["theme"] == theme.name]
+        words = ", ".join(f"{phrase} ({count:,})" for phrase, count in commonest(own))
+        said = own.drop_duplicates("row")["clause"]
+        count, said = len(said), said[~said.str.lower().duplicated()]
+        quotes = [*said.sort_values(key=lambda texts: texts.str.len() < 30, kind="stable"), "", ""]
+        rows.append([theme.name, count, count / reviews, words, *quotes[:2], theme.is_grave])
+    columns = ["theme", "reviews", "share", "words", "quote_1", "quote_2", "grave"]
+    return pd.DataFrame(rows, columns=columns)

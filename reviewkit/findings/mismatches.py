@@ -37,7 +37,7 @@ def mismatches(
     if tones is not None:  # The encoder hears the negation and contrast that counting misses.
         heard = reviews.index.isin(tones.index) & (sides != 0)
         if min((sides[heard] > 0).sum(), (sides[heard] < 0).sum()) >= 10:
-            X = np.c_[odds[heard], tones.loc[reviews.index[heard]].drop(columns="size")]
+            X = np.c_[odds[heard], tones.loc[reviews.index[heard]]]
             top = LogisticRegression(solver="newton-cholesky")
             odds[heard] = logit(
                 cross_val_predict(top, X, sides[heard], cv=5, method="predict_proba")[:, 1].clip(

@@ -5,12 +5,14 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
+from zipfile import BadZipFile, ZipFile
 
 import pandas as pd
 import pooch
 
 from reviewkit.data.errors import DataError
 from reviewkit.data.progress import tell
+from reviewkit.data.writing import whole_or_nothing
 from reviewkit.predictor.encoder.extra import DEFAULT_ENCODER
 from reviewkit.predictor.encoder.frozen import FrozenNetwork
 from reviewkit.predictor.file import open_model, save_model
@@ -27,17 +29,22 @@ def load_model(path: str | Path, fast: bool = False) -> Model:
 
 
 def general(fast: bool) -> Model:
-    """It reads English itself, and hands each text in another language to a second model."""
+    """If the hub cannot give its encoder, it is the stacked model alone."""
     from reviewkit.predictor.encoder.hub import HubError
 
     if fast:
         whole = kept_as(DEFAULT_ENCODER)
         return open_model(whole, fast) if whole.exists() else general_with(None)
     try:
-        return replace(general_with(DEFAULT_ENCODER), multilingual=multilingual)
+        return with_encoders()
     except HubError as error:
         tell(f"{error} Going on with the stacked model alone, as --fast does.")
         return general_with(None)
+
+
+def with_encoders() -> Model:
+    """It reads English itself, and hands each text in another language to a second model."""
+    return replace(general_with(DEFAULT_ENCODER), multilingual=multilingual)
 
 
 @cache
@@ -63,6 +70,20 @@ def general_with(encoder: str | None) -> Model:
     tell("Making the general model, once." + (" It can take a minute or two." if network else ""))
     save_model(model := learned(network), kept_as(encoder))
     return model
+
+
+def whole_network(name: str) -> FrozenNetwork:
+    """With all its layers. It is kept beside the general model, so that neither needs the hub."""
+    from reviewkit.predictor.encoder.checkpoints import frozen_network
+
+    path = kept_as(name).with_suffix(".zip")
+    with suppress(OSError, ValueError, BadZipFile), ZipFile(path) as archive:
+        return FrozenNetwork.from_files({each: archive.read(each) for each in archive.namelist()})
+    network = frozen_network(name, whole=True)
+    with whole_or_nothing(path) as stream, ZipFile(stream, "w") as archive:
+        for member, content in network.to_files().items():
+            archive.writestr(member, content)
+    return network
 
 
 def kept_as(encoder: str | None) -> Path:

@@ -13,6 +13,7 @@ ESCAPED = regex.compile(r'\\{1,4}"')
 STOP = regex.compile(
     r"(?<!\b(?i:mrs?|ms|dr|st|vs|approx|\p{L}))\.+(?!\d)(?=[\s\p{Lu}]|$)|\.{2,}|(?<=\p{Ll}{3})\.(?=\p{Ll}{4})"
     rf"|[!?;\n…。！？；।•]+|\s[-–]+\s|—|--|\b(?i:{CONTRASTS})\b|但是|可是|不过"
+    r"|(?<!\S)\(?\d\)\s|(?<=:\s|^)\d\.\s|[\p{Extended_Pictographic}\p{Emoji_Modifier}\ufe0f\u200d]+"
 )
 PAUSE = regex.compile(r"(,\s+(?:and\s+)?|\s+and\s+(?=(?i:the|it|i|they|my|now|then)\b))")
 # Whom a post is addressed to, a list's bullet, and the words that only tie it to the last clause.
@@ -24,7 +25,7 @@ MOST_CHARACTERS = 300
 
 
 def clauses(text: str) -> list[str]:
-    """Its sentences, cut again at "but", and at a comma with a statement on either side.
+    """Its sentences, cut again at "but", a list's number, an emoji, or a comma between statements.
 
     Contact details are hidden first, since a cut could leave a part of one.
     """

@@ -86,7 +86,7 @@ def test_without_the_hub_train_keeps_a_model_that_has_an_encoder(parquet, tmp_pa
 def test_a_cached_general_model_needs_no_hub(tmp_path, monkeypatch):
     monkeypatch.setattr(general.pooch, "os_cache", lambda _: tmp_path)
     shutil.copy(VERSION_5, general.kept_as(general.DEFAULT_ENCODER))
-    assert general_model(["The lid leaks."], False, True).encoder
+    assert general_model(False, True).encoder
 
 
 def test_a_damaged_general_model_is_made_again(trained, tmp_path, monkeypatch):

@@ -14,7 +14,7 @@ HOSTILE = "=1+<script>alert(1)</script> $x^2$"
 
 
 @pytest.fixture
-def brief(tmp_path, monkeypatch):
+def brief(tmp_path, monkeypatch, small_catalogue):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(
         "reviewkit.findings.briefing.general_model", lambda *_: word_counting_model()
@@ -66,8 +66,9 @@ def test_a_file_of_texts_alone_says_what_it_lacks_and_keeps_its_headers(brief, t
 def test_an_edited_themes_file_is_used_and_never_lost(brief, tmp_path):
     brief(small())
     themes = tmp_path / "out/themes.txt"
+    first = contents(tmp_path / "out")
     brief(small(), "--themes", "out/themes.txt")
-    assert "lid" in themes.read_text()
+    assert "lid" in themes.read_text() and contents(tmp_path / "out") == first
     themes.write_text(edited := "Leaky lids  \n- the lid leaks\n")
     assert "Give it to --themes" in brief(small(), status=2)
     for _ in range(2):
@@ -87,7 +88,8 @@ def test_it_replaces_neither_a_users_file_nor_a_report(brief, tmp_path):
     assert (out / "report.html").exists()
 
 
-def test_without_the_hub_it_says_so_and_gives_the_rest(tmp_path):
+def test_without_the_hub_it_says_so_and_gives_the_rest(tmp_path, monkeypatch):
+    monkeypatch.setattr("pooch.os_cache", lambda _: tmp_path)
     shop().to_csv(path := tmp_path / "reviews.csv")
     result = CliRunner().invoke(app, ["brief", str(path), "--out", str(tmp_path / "out")])
     assert "Could not get the encoder" in result.output
@@ -97,7 +99,7 @@ def test_without_the_hub_it_says_so_and_gives_the_rest(tmp_path):
 
 def test_the_page_hides_contact_details(brief, tmp_path):
     table = shop(300)[["text", "rating"]]
-    table["text"] = table["text"].str.replace("lid leaks", "lid leaks jo@example.com 555-0123")
+    table["text"] = "Ask jo@example.com or 555-0123. " + table["text"]
     brief(table)
     assert "[hidden]" in page(tmp_path).text
     assert "example.com" not in page(tmp_path).text and "0123" not in page(tmp_path).text
@@ -131,3 +133,10 @@ def test_without_the_encoder_a_brief_with_themes_is_not_replaced(brief, tmp_path
     monkeypatch.setattr("reviewkit.findings.briefing.general_model", lambda *_: None)
     assert "has some" in brief(small(), status=2)
     assert contents(tmp_path / "out") == before
+
+
+def test_the_page_counts_the_unhappy_reviews_that_got_no_theme(brief, tmp_path):
+    texts = [f"The lid leaks {n}" for n in range(9)] + [f"Very disappointed {n}" for n in range(3)]
+    brief(pd.DataFrame({"text": [*texts, "Very nice"], "rating": [1] * 12 + [5]}))
+    assert "3 of the 12 unhappy reviews (25%) got no theme" in page(tmp_path).text
+    assert "lid leaks (9)" in page(tmp_path).text

@@ -1,1 +1,1 @@
-"""What reviews complain of and praise: from clauses to named themes."""
+"""What reviews complain of: find the complaints, choose the themes, and match one to the other."""

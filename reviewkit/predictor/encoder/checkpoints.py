@@ -33,15 +33,18 @@ FIRST_POSITION = {"bert": 0, "distilbert": 0, "roberta": 2, "xlm-roberta": 2}
 
 
 @cache
-def frozen_network(name: str) -> FrozenNetwork:
-    """By its hub name or its folder. None of its own code is run."""
+def frozen_network(name: str, whole: bool = False) -> FrozenNetwork:
+    """By its hub name or its folder. Unless it is `whole`, without its last layers.
+
+    None of its own code is run.
+    """
     folder = hub.folder_of(name)
     try:
         config = json.loads((folder / hub.CONFIG).read_text("utf-8"))
         layers = config.get("num_hidden_layers") or config["n_layers"]
         kept = KEPT_MULTILINGUAL if name == hub.MULTILINGUAL else KEPT
         settings = {
-            "layers": max(1, round(kept * layers)),
+            "layers": layers if whole else max(1, round(kept * layers)),
             "heads": config.get("num_attention_heads") or config["n_heads"],
             "epsilon": config.get("layer_norm_eps", 1e-12),
             "prefix": PREFIXES.get(name, ""),

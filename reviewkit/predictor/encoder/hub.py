@@ -17,11 +17,16 @@ from reviewkit.predictor.languages import is_mixed
 from reviewkit.text.language import census
 
 MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+SENTENCES = "sentence-transformers/all-MiniLM-L6-v2"  # Made to tell how alike two sentences are.
 # The commit that we tested, and the SHA-256 of its weights.
 PINNED = {
     DEFAULT_ENCODER: (
         "ffb93f3bd4047442299a41ebb6fa998a38507c52",
         "45bfa60070649aae2244fbc9d508537779b93b6f353c17b0f95ceccb1c5116c1",
+    ),
+    SENTENCES: (
+        "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
+        "53aa51172d142c89d9012cce15ae4d6cc0ca6895895114379cacb4fab128d9db",
     ),
     MULTILINGUAL: (
         "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
@@ -61,7 +66,7 @@ def default_encoder(texts: Sequence[str], replacing: Path | None = None) -> str 
 
 
 def folder_of(name: str) -> Path:
-    """The folder that holds its `FILES`. Our two encoders' weights are held to their checksums."""
+    """The folder that holds its `FILES`. Our own encoders' weights are held to their checksums."""
     if (folder := typed_path(name)).is_dir():
         return folder
     revision, digest = PINNED.get(name, (None, None))

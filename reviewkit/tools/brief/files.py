@@ -1,7 +1,6 @@
 """The brief's folder. It replaces only its own files, and never a themes file that was edited."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
@@ -27,7 +26,8 @@ PAGE, THEMES = BRIEF_FILES[:2]
 def make_brief(source: str, out: Path, themes: Path | None, fast: bool, options: Options) -> Brief:
     if themes and fast:
         raise DataError("--fast uses no encoder and finds no themes, so leave out --themes or it.")
-    given = read_themes(themes) if themes else None
+    if themes:
+        read_themes(themes)  # A refusal comes before the work.
     is_inside = themes is not None and themes.resolve() == (out / THEMES).resolve()
     with local(source) as path:
         check_folder(
@@ -37,13 +37,13 @@ def make_brief(source: str, out: Path, themes: Path | None, fast: bool, options:
         tell(statement(reading))
         names = product_names(path, reading.name, options) if "product" in reading.reviews else {}
         with redrafting(out, False, out / THEMES if is_inside else path) as draft:
-            found = brief(reading.reviews, given, reading.ends, fast)
-            if not fast and not found.has_encoder and has_themes(out):
+            found = brief(reading.reviews, themes, reading.ends, fast)
+            if not fast and (found.unread or not found.has_encoder) and has_themes(out):
                 raise DataError(
-                    f"Without the encoder there are no themes, and the brief in {out} has some: try"
-                    " again later, or give --out another folder."
+                    f"Without an encoder this brief lacks themes, and the one in {out} has some:"
+                    " try again later, or give --out another folder."
                 )
-            save_brief(replace(found, examples=given or found.examples), reading, names, draft)
+            save_brief(found, reading, names, draft)
             if is_inside:
                 (draft / THEMES).unlink()
     return found
@@ -70,7 +70,7 @@ def check_folder(out: Path, names: list[str], source: Path, themes: Path | None)
 def save_brief(found: Brief, reading: Reading, names: Mapping[str, str], folder: Path) -> None:
     """`names` are the products' names by their ids."""
     write_text(folder / PAGE, page(found, reading, names))
-    write_text(folder / THEMES, themes_text(found.examples))
+    write_text(folder / THEMES, themes_text(found.chosen))
     for name in BRIEF_TABLES:
         table = getattr(found, name)
         if name == "mentions":

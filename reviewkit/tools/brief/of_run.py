@@ -15,12 +15,9 @@ from reviewkit.tools.brief.files import save_brief
 
 
 def brief_of(study: Study) -> tuple[Brief, dict[str, str]]:
-    """And the products' names. The runner's notebook also saves it, in the run's folder.
-
-    Themes need the general model's own encoder, so a run that was given another finds none.
-    """
+    """And the products' names. The runner's notebook also saves it, in the run's folder."""
     reading, names = study.corpus.reading, {}
-    fast = study.frozen not in PINNED
+    fast = not has_encoder(study)
     try:
         found = brief(reading.reviews, scale=reading.ends, fast=fast)
     except NotRatingsError as error:
@@ -34,3 +31,8 @@ def brief_of(study: Study) -> tuple[Brief, dict[str, str]]:
     if study.run.has_table:
         save_brief(found, reading, names, study.run.brief)
     return found, names
+
+
+def has_encoder(study: Study) -> bool:
+    """Themes need the default encoders, so a run that was given another finds none."""
+    return study.frozen in PINNED

@@ -34,7 +34,8 @@ def page(found: Brief, reading: Reading, names: Mapping[str, str]) -> str:
     template = environment.from_string(Path(__file__).with_name("page.html.j2").read_text("utf-8"))
     themes = found.themes[found.themes["reviews"] > 0]
     products, changes = (found.alerts[found.alerts["kind"] == k] for k in ("product", "change"))
-    shown = found.show_first
+    shown, unhappy = found.show_first, found.reviews.index[found.reviews["height"] < 0.5]
+    unthemed = ~unhappy.isin(found.mentions["row"])
     if shown["product"].notna().any():
         sizes = shown["product"].map(found.reviews["product"].value_counts()).fillna(0)
         shown = shown[shown["product"] == shown["product"][sizes.idxmax()]]
@@ -50,7 +51,8 @@ def page(found: Brief, reading: Reading, names: Mapping[str, str]) -> str:
         themes=records(themes[:LISTED]),
         quoted=QUOTED,
         longest=max(themes["stars_lost_high"].max(), 1e-9),
-        praise=records(found.praise[:3]),
+        unthemed=unthemed,
+        unthemed_foreign=unthemed[unhappy.isin(found.foreign)],
         products=[with_quote(found, alert) for alert in records(gravest(found, products))],
         product_count=len(products),
         changes=[with_plot(found, alert, names) for alert in records(changes[:CHANGES])],

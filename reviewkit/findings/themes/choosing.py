@@ -1,0 +1,63 @@
+"""Choose a file's themes: the catalogue's faults that it has, and others besides."""
+
+import pandas as pd
+
+from reviewkit.findings.alerts import FEWEST_MENTIONS, product_alerts
+from reviewkit.findings.themes.discovery import discover, is_true_to_name
+from reviewkit.findings.themes.file import Theme, bundled, trades
+from reviewkit.findings.themes.likeness import SentenceEncoders
+from reviewkit.findings.themes.matching import SURE, match, nearest
+
+MOST_THEMES = 25  # A longer list is not read.
+
+
+def choose(clauses: pd.DataFrame, reviews: pd.DataFrame, encoders: SentenceEncoders) -> list[Theme]:
+    """`reviews` has each one's `height` on the scale. The unhappy ones count most.
+
+    A fifth of the places are kept for grave faults, and a fifth for those of one product, since
+    both may be rare.
+    """
+    complaints, catalogue = clauses[clauses["is_complaint"]], bundled("catalogue")
+    if complaints["row"].nunique() < FEWEST_MENTIONS:
+        return []
+    found = nearest(complaints, catalogue + bundled("no_fault"), encoders)
+    left = complaints[~complaints["clause"].isin(found["clause"][found["is_match"]])]
+    discovered = discover(left, clauses, encoders)
+    mentions = match(complaints, catalogue + discovered, encoders)
+    discovered = [theme for theme in discovered if is_true_to_name(theme, mentions)]
+    candidates = {theme.name: theme for theme in catalogue + discovered}
+
+    has = marks(mentions, [name for name in present(mentions) if name in candidates], reviews.index)
+    unhappiness = has.T @ (1 - reviews["height"])
+    ranked = unhappiness.sort_values(ascending=False, kind="stable").index.tolist()
+    strays = of_other_trades(has)
+    usual = [name for name in ranked if name not in strays]
+    common = usual[: MOST_THEMES * 3 // 5]
+    spare = [name for name in ranked if name not in common]
+    grave = [name for name in spare if candidates[name].is_grave]
+    peculiar = dict.fromkeys(str(alert["theme"]) for alert in product_alerts(reviews, has[spare]))
+    rare = grave[: MOST_THEMES // 5] + list(peculiar)[: MOST_THEMES // 5]
+    return [candidates[name] for name in dict.fromkeys(common + rare + usual)][:MOST_THEMES]
+
+
+def of_other_trades(has: pd.DataFrame) -> set[str]:
+    """Faults of a trade that has hardly any of the mentions, such as tight clothes in a lounge."""
+    counts = has.sum()
+    rare = (names for names in trades() if counts.filter(names).sum() < counts.sum() / 25)
+    return {name for names in rare for name in names}
+
+
+def present(mentions: pd.DataFrame) -> list[str]:
+    """Those of which several reviews speak, and a third of them surely.
+
+    A fault of another trade gathers only near misses.
+    """
+    best = mentions.groupby(["theme", "row"])["match"].max()
+    counts, sure = best.groupby("theme").size(), (best >= SURE).groupby("theme").sum()
+    return counts.index[(counts >= FEWEST_MENTIONS) & (3 * sure >= counts)].tolist()
+
+
+def marks(mentions: pd.DataFrame, names: list[str], rows: pd.Index) -> pd.DataFrame:
+    """True where a review has a theme."""
+    found = {name: rows.isin(mentions["row"][mentions["theme"] == name]) for name in names}
+    return pd.DataFrame(found, rows, dtype=bool)

@@ -1,0 +1,63 @@
+"""How alike two clauses are: mostly in meaning, and partly in their very words."""
+
+import re
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+import numpy as np
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.preprocessing import normalize
+
+from reviewkit.data.arrays import Array
+from reviewkit.predictor.encoder.frozen import FrozenNetwork
+from reviewkit.predictor.encoder.hub import MULTILINGUAL, SENTENCES
+from reviewkit.predictor.general import whole_network
+from reviewkit.text.tokenizer import lower
+
+WORDS_SHARE = 0.3  # An encoder puts "too big" beside "too small". Their words part them.
+ALIKE = 0.5  # From this likeness on, two clauses mostly say the same.
+
+
+@dataclass
+class SentenceEncoders:
+    """One for English, and one for the rest. Each is loaded when it is first needed."""
+
+    networks: dict[bool, FrozenNetwork] = field(default_factory=dict)
+
+    def vectors(self, texts: list[str], is_foreign: bool) -> Array:
+        """Of unit length. No text is read twice."""
+        if is_foreign not in self.networks:
+            self.networks[is_foreign] = whole_network(MULTILINGUAL if is_foreign else SENTENCES)
+            self.networks[is_foreign].memo = {}
+        return normalize(self.networks[is_foreign].vectors(texts))
+
+
+class Likeness:
+    """Compares texts with these wordings. A text's row depends on no other text."""
+
+    def __init__(self, wordings: list[str], encoders: SentenceEncoders, is_foreign: bool) -> None:
+        self.encoders, self.is_foreign = encoders, is_foreign
+        self.tfidf = TfidfVectorizer(analyzer=terms, binary=True, dtype=np.float32)
+        self.words = self.tfidf.fit_transform(wordings).T.tocsr()
+        self.meanings = encoders.vectors(wordings, is_foreign).T
+
+    def __call__(self, texts: list[str]) -> Array:
+        """A row for each text and a column for each wording, from 0 to 1 for the same text."""
+        in_meaning = self.encoders.vectors(texts, self.is_foreign) @ self.meanings
+        in_words = (self.tfidf.transform(texts) @ self.words).toarray()
+        return ((1 - WORDS_SHARE) * in_meaning + WORDS_SHARE * in_words).clip(min=0)
+
+
+def terms(text: str) -> list[str]:
+    """Each word's first five letters, so that "delayed" meets "delays"; and each pair of those.
+
+    The three words after a "not" are other terms, so that "not tight" does not meet "tight".
+    """
+    stems, negated_until = [], -1
+    for at, word in enumerate(re.findall(r"[\w']+", lower(text))):
+        if re.search(r"^(?:not|no|never|nothing|without|cannot)$|n't$", word):
+            stems.append("not")
+            negated_until = at + 3
+        else:
+            stems.append(f"not_{word[:5]}" if at <= negated_until else word[:5])
+    return stems + [" ".join(pair) for pair in pairwise(stems)]

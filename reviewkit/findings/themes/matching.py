@@ -1,0 +1,119 @@
+"""The one rule that gives a complaint its themes. It sees only the clause and the themes."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import compress
+
+import numpy as np
+import pandas as pd
+from scipy.linalg import lu_factor, lu_solve
+
+from reviewkit.data.arrays import Array, in_parts
+from reviewkit.findings.themes.file import Theme, bundled
+from reviewkit.findings.themes.likeness import ALIKE, Likeness, SentenceEncoders
+
+# Scores. Below the first, most matches are wrong. Above the second, nearly all are right.
+LIKELY, SURE = 0.28, 0.4
+RIDGE = 0.3  # Wordings overlap, so no single one is to be fitted exactly.
+AND = re.compile(r"(?i),\s|\s(?:and|&|y|et|und|og)\s")
+MENTIONS = pd.DataFrame({"row": [0], "theme": [""], "clause": [""], "match": [0.0]})[:0]
+
+
+def match(
+    complaints: pd.DataFrame, themes: list[Theme], encoders: SentenceEncoders
+) -> pd.DataFrame:
+    """The `row`, `theme`, `clause` and `match` of each complaint that has one of these themes.
+
+    A clause goes to the theme that scores highest for it. The catalogue's other faults compete
+    too, and so do clauses that name no fault, so a clause is not forced on the nearest of a few.
+    """
+    if complaints.empty or not themes:
+        return MENTIONS
+    themes = sorted(themes, key=lambda theme: theme.name)  # Or their order would move the sums.
+    found = nearest(complaints, with_rivals(themes, encoders), encoders)
+    found = found[found["is_match"] & (found["number"] < len(themes))]
+    found = found.assign(theme=[themes[number].name for number in found["number"]])
+    found = found.sort_values("match", ascending=False, kind="stable")
+    found = found.drop_duplicates(["row", "theme", "clause"], ignore_index=True)
+    return found[MENTIONS.columns].astype(MENTIONS.dtypes)
+
+
+def with_rivals(themes: list[Theme], encoders: SentenceEncoders) -> list[Theme]:
+    """These themes, and then the rest of the catalogue and of the clauses that name no fault.
+
+    A user's theme takes over the like wordings of a fault that it surely means. So a narrow theme
+    stays narrow. One that is like the fault's very name takes them all.
+    """
+    known = bundled("catalogue") + bundled("no_fault")
+    own = [(at, text) for at, each in enumerate(themes) if each not in known for text in said(each)]
+    themes, rivals = list(themes), [each for each in known if each not in themes]
+    if not own:
+        return themes + rivals
+    owners, texts = np.array([at for at, _ in own]), [text for _, text in own]
+    found = scores(texts, known, encoders, is_foreign=False)
+    meant = np.where(found.max(axis=1) >= SURE, found.argmax(axis=1), -1)
+    for fault in (known[number] for number in np.unique(meant[meant >= 0])):
+        if fault not in rivals:
+            continue
+        near = Likeness(said(fault), encoders, is_foreign=False)(texts)
+        is_taken, takers = near.max(axis=0) >= ALIKE, owners[near.argmax(axis=0)]
+        is_taken |= is_taken[0]
+        for wording, at in compress(zip(said(fault), takers, strict=True), is_taken):
+            themes[at] = replace(themes[at], wordings=(*themes[at].wordings, wording))
+        rivals.remove(fault)
+        if not is_taken[0]:
+            rivals.append(replace(fault, wordings=tuple(compress(fault.wordings, ~is_taken[1:]))))
+    return themes + rivals
+
+
+def said(theme: Theme) -> list[str]:
+    """Its name counts as a wording."""
+    return [theme.name, *theme.wordings]
+
+
+def nearest(
+    complaints: pd.DataFrame, themes: Sequence[Theme], encoders: SentenceEncoders
+) -> pd.DataFrame:
+    """The `number` of the best theme for each complaint, and for each part of "X and Y".
+
+    A part has lost its context, so it must be surer of its theme.
+    """
+    parts = complaints.assign(text=complaints["clause"].map(AND.split)).explode("text")
+    parts = parts[(parts["text"] != parts["clause"]) & (parts["text"].str.strip() != "")]
+    whole = complaints.assign(text=complaints["clause"], is_part=False)
+    table = pd.concat([whole, parts.assign(is_part=True)], ignore_index=True)
+    table = table.assign(number=0, match=0.0)
+    for is_foreign, group in table.groupby("is_foreign"):
+        codes, texts = pd.factorize(group["text"])
+        found = scores(texts.tolist(), themes, encoders, bool(is_foreign))
+        table.loc[group.index, "number"] = found.argmax(axis=1)[codes]
+        table.loc[group.index, "match"] = found.max(axis=1)[codes]
+    return table.assign(is_match=table["match"] >= np.where(table["is_part"], SURE, LIKELY))
+
+
+def scores(
+    texts: list[str], themes: Sequence[Theme], encoders: SentenceEncoders, is_foreign: bool
+) -> Array:
+    """A row for each text and a column for each theme: near 1 for its wordings, 0 far from them.
+
+    This is kernel ridge regression, taught by the wordings. It learns that "sleeves" says
+    nothing of whether they are long or tight.
+    """
+    wordings = [wording for theme in themes for wording in said(theme)]
+    owners = np.repeat(range(len(themes)), [1 + len(theme.wordings) for theme in themes])
+    excluded = [wording for theme in themes for wording in theme.excluded]
+    excluders = np.repeat(range(len(themes)), [len(theme.excluded) for theme in themes])
+    likeness, count = Likeness(wordings + excluded, encoders, is_foreign), len(wordings)
+
+    # Squared, so that many wordings that are a little alike count for less than one that is close.
+    kernel = likeness(wordings)[:, :count] ** 2 + RIDGE * np.eye(count, dtype=np.float32)
+    weights = lu_solve(lu_factor(kernel), np.eye(len(themes), dtype=np.float32)[owners])
+    found = []
+    for part in in_parts(texts, count):  # So that no matrix is larger than the kernel.
+        near, forbidden = np.split(likeness(part), [count], axis=1)
+        found.append(near**2 @ weights)
+        for number in np.unique(excluders):
+            nearest_excluded = forbidden[:, excluders == number].max(axis=1)
+            found[-1][nearest_excluded >= near[:, owners == number].max(axis=1), number] = 0
+    return np.vstack(found)
