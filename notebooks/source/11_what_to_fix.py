@@ -73,7 +73,8 @@ found = scores(said, few, SentenceEncoders(), is_foreign=False)
 show(pd.DataFrame(found, said, [theme.name for theme in few]), "z.2f")
 
 # %% [markdown]
-# A complaint goes to its best theme if that scores 0.28 or more. "X and Y" is also tried in parts, so
+# A complaint goes to its best theme if that scores enough: 0.18 for a harsh complaint, and up to 0.42
+# for a mild one, which may only name a topic. "X and Y" is also tried in parts, so
 # it can count under both. The whole catalogue competes, even where a fault is not among a file's
 # themes. So a clause gets the same themes whatever other reviews stand beside it, and next month's
 # counts can be compared with this month's.

@@ -26,10 +26,10 @@ def brief(reviews, given=()):
     return brief_with(word_counting_model(), reviews.drop(columns=["helpful_votes", "date"]), given)
 
 
-def matched(clauses, themes):
+def matched(clauses, themes, stars=2):
     """Each clause's themes."""
     table = pd.DataFrame({"row": range(len(clauses)), "clause": clauses, "is_foreign": False})
-    found = match(table, themes, SentenceEncoders())
+    found = match(table.assign(stars=stars), themes, SentenceEncoders())
     return [sorted(found["theme"][found["row"] == row]) for row in table["row"]]
 
 
@@ -50,7 +50,7 @@ def test_a_rare_fault_keeps_its_place_if_it_is_grave_or_sits_on_one_product(
     parts = {"lid leaks": 60, "battery drains": 50, "motor rattles": 40, "handle rattles": 30}
     parts |= {"spout rattles": 20, "roof leaks rain": 12, "rash on my skin": 6}
     clauses = pd.DataFrame({"clause": [part for part, n in parts.items() for _ in range(n)]})
-    clauses = clauses.assign(row=clauses.index, is_foreign=False, is_complaint=True)
+    clauses = clauses.assign(row=clauses.index, is_foreign=False, is_complaint=True, stars=1)
     products = clauses["clause"].str.contains("roof").map({True: "shed", False: "jug"})
     reviews = pd.DataFrame({"text": "x", "height": 0, "product": products})
     names = [theme.name for theme in choosing.choose(clauses, reviews, SentenceEncoders())]
@@ -85,6 +85,15 @@ def test_an_excluded_wording_keeps_its_like_out(small_catalogue):
     clauses, wordings = ["the lid leaks", "the lid leaks steam"], ("the lid leaks",)
     assert matched(clauses, [Theme("Drips", wordings)]) == [["Drips"], ["Drips"]]
     assert matched(clauses, [Theme("Drips", wordings, ("lid leaks steam",))]) == [["Drips"], []]
+
+
+def test_a_mild_clause_must_be_surer_of_its_theme(small_catalogue):
+    clauses, leaks = (
+        ["the lid leaks", "the glass lid leaks steam slowly sometimes overnight"],
+        file.bundled("catalogue")[:1],
+    )
+    assert matched(clauses, leaks, stars=1.4) == [["Leaks"], ["Leaks"]]
+    assert matched(clauses, leaks, stars=2.8) == [["Leaks"], []]
 
 
 def test_x_and_y_counts_under_both(small_catalogue):

@@ -37,7 +37,10 @@ def choose(clauses: pd.DataFrame, reviews: pd.DataFrame, encoders: SentenceEncod
     grave = [name for name in spare if candidates[name].is_grave]
     peculiar = dict.fromkeys(str(alert["theme"]) for alert in product_alerts(reviews, has[spare]))
     rare = grave[: MOST_THEMES // 5] + list(peculiar)[: MOST_THEMES // 5]
-    return [candidates[name] for name in dict.fromkeys(common + rare + usual)][:MOST_THEMES]
+    chosen = [candidates[name] for name in dict.fromkeys(common + rare + usual)][:MOST_THEMES]
+    if not set(chosen).isdisjoint(discovered):  # With fewer rivals, one may have grown too wide.
+        mentions = match(complaints, chosen, encoders)
+    return [theme for theme in chosen if theme in catalogue or is_true_to_name(theme, mentions)]
 
 
 def of_other_trades(has: pd.DataFrame) -> set[str]:
@@ -48,13 +51,13 @@ def of_other_trades(has: pd.DataFrame) -> set[str]:
 
 
 def present(mentions: pd.DataFrame) -> list[str]:
-    """Those of which several reviews speak, and a third of them surely.
+    """Those of which several reviews speak, and a quarter of them surely.
 
     A fault of another trade gathers only near misses.
     """
     best = mentions.groupby(["theme", "row"])["match"].max()
     counts, sure = best.groupby("theme").size(), (best >= SURE).groupby("theme").sum()
-    return counts.index[(counts >= FEWEST_MENTIONS) & (3 * sure >= counts)].tolist()
+    return counts.index[(counts >= FEWEST_MENTIONS) & (4 * sure >= counts)].tolist()
 
 
 def marks(mentions: pd.DataFrame, names: list[str], rows: pd.Index) -> pd.DataFrame:

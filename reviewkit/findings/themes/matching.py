@@ -10,11 +10,12 @@ import pandas as pd
 from scipy.linalg import lu_factor, lu_solve
 
 from reviewkit.data.arrays import Array, in_parts
+from reviewkit.findings.themes.complaints import COMPLAINT
 from reviewkit.findings.themes.file import Theme, bundled
 from reviewkit.findings.themes.likeness import ALIKE, Likeness, SentenceEncoders
 
-# Scores. Below the first, most matches are wrong. Above the second, nearly all are right.
-LIKELY, SURE = 0.28, 0.4
+# Scores. The first is enough for a harsh complaint. Above the second, nearly all matches are right.
+LIKELY, SURE = 0.18, 0.42
 RIDGE = 0.3  # Wordings overlap, so no single one is to be fitted exactly.
 AND = re.compile(r"(?i),\s|\s(?:and|&|y|et|und|og)\s")
 MENTIONS = pd.DataFrame({"row": [0], "theme": [""], "clause": [""], "match": [0.0]})[:0]
@@ -77,7 +78,7 @@ def nearest(
 ) -> pd.DataFrame:
     """The `number` of the best theme for each complaint, and for each part of "X and Y".
 
-    A part has lost its context, so it must be surer of its theme.
+    A mild clause may only name a topic, and a part has lost its context. So those must be surer.
     """
     parts = complaints.assign(text=complaints["clause"].map(AND.split)).explode("text")
     parts = parts[(parts["text"] != parts["clause"]) & (parts["text"].str.strip() != "")]
@@ -89,7 +90,8 @@ def nearest(
         found = scores(texts.tolist(), themes, encoders, bool(is_foreign))
         table.loc[group.index, "number"] = found.argmax(axis=1)[codes]
         table.loc[group.index, "match"] = found.max(axis=1)[codes]
-    return table.assign(is_match=table["match"] >= np.where(table["is_part"], SURE, LIKELY))
+    needed = np.interp(table["stars"], [COMPLAINT / 2, COMPLAINT], [LIKELY, SURE])
+    return table.assign(is_match=table["match"] >= np.where(table["is_part"], SURE, needed))
 
 
 def scores(
