@@ -102,6 +102,15 @@ say(found.missing["themes"])
 # a reader check that a theme's name is true.
 
 # %% [markdown]
+# ### Are the names true?
+#
+# *Recorded.* A language model that saw no scores read 20 mentions of each of six files' top five
+# themes, and 40 unhappy reviews of each, so these figures are model-labelled.
+
+# %%
+show(benchmarks.brief.audit())
+
+# %% [markdown]
 # ### Are these the themes that people would choose?
 #
 # *Recorded.* CrowdFlower's contributors gave a reason to each of 9,178 complaints tweeted at

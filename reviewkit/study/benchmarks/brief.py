@@ -17,6 +17,18 @@ def labels() -> pd.DataFrame:
     return pd.DataFrame(shown)
 
 
+def audit() -> pd.DataFrame:
+    rows = table("brief_audit")
+    rows.loc["all"] = rows.sum()
+    rows.loc["all", "worst_theme"] = rows["worst_theme"].min()
+    shown = {
+        "mentions that fit": rows["fitting"] / rows["mentions"],
+        "in the worst theme": rows["worst_theme"],
+        "fixable complaints with no fitting theme": rows["missed"] / rows["fixable"],
+    }
+    return pd.DataFrame(shown).map("{:.0%}".format)
+
+
 def planted() -> pd.DataFrame:
     rows = table("brief_planted").assign(near=lambda rows: rows["months_off"] <= 1)
     kinds = rows.groupby(["corpus", "kind"], sort=False)
