@@ -214,9 +214,14 @@ def test_a_denied_fault_is_praise_and_a_stressed_one_is_not(model):
 def test_stars_contradict_a_text_only_when_far_and_unlikely():
     sure, torn = [0.01, 0.01, 0.03, 0.15, 0.8], [0.2, 0, 0, 0, 0.8]
     chances = np.array([sure, sure, torn, sure[::-1]])
-    assert contradicted(np.array([1, 3, 1, 5]), chances, SCALE).tolist() == [
+    assert contradicted(np.array([1, 3, 1, 5]), chances, SCALE, (1, 5)).tolist() == [
         True,
         False,
         False,
         True,
     ]
+
+
+def test_an_eight_among_tens_is_no_contradiction():
+    marks, sure = np.array([8, 9, 10]), np.array([[0, 0, 1.0]])
+    assert not contradicted(np.array([8]), sure, marks, (1, 10))[0]
