@@ -13,9 +13,11 @@ import pandas as pd
 from reviewkit import plots
 from reviewkit.study import Study, benchmarks, say, shortened, show
 from reviewkit.text.clauses import clauses
-from reviewkit.tools.brief.of_run import brief_of, has_encoder  # noqa: F401
+from reviewkit.tools.brief.of_run import brief_of
 
 study = Study("11")
+found, names = brief_of(study)
+themes = found.themes.set_index("theme")
 
 # %% [markdown]
 # ## From reviews to complaints
@@ -60,7 +62,7 @@ show(pd.DataFrame(samples, [theme.name for theme in few], ["wordings", "the firs
 # %% tags=["definition"]
 from reviewkit.findings.themes.matching import scores
 
-# %% tags=["if:has_encoder(study)"]
+# %% tags=["if:found.has_encoder"]
 from reviewkit.findings.themes.likeness import SentenceEncoders
 
 said = [
@@ -69,8 +71,8 @@ said = [
     "tea seeps out",
     "it was blue",
 ]
-found = scores(said, few, SentenceEncoders(), is_foreign=False)
-show(pd.DataFrame(found, said, [theme.name for theme in few]), "z.2f")
+scored = scores(said, few, SentenceEncoders(), is_foreign=False)
+show(pd.DataFrame(scored, said, [theme.name for theme in few]), "z.2f")
 
 # %% [markdown]
 # A complaint goes to its best theme if that scores enough: 0.18 for a harsh complaint, and up to 0.42
@@ -86,10 +88,6 @@ show(pd.DataFrame(found, said, [theme.name for theme in few]), "z.2f")
 
 # %% tags=["definition"]
 from reviewkit.findings.themes.choosing import choose  # noqa: F401
-
-# %%
-found, names = brief_of(study)
-themes = found.themes.set_index("theme")
 
 # %% tags=["if:len(themes)"]
 show(themes.head(8)[["reviews", "words", "quote_1"]].rename(columns={"quote_1": "one of them"}))

@@ -15,9 +15,12 @@ from reviewkit.tools.brief.files import save_brief
 
 
 def brief_of(study: Study) -> tuple[Brief, dict[str, str]]:
-    """And the products' names. The runner's notebook also saves it, in the run's folder."""
+    """And the products' names. The runner's notebook also saves it, in the run's folder.
+
+    Themes need the default encoders, so a run that was given another finds none.
+    """
     reading, names = study.corpus.reading, {}
-    fast = not has_encoder(study)
+    fast = study.frozen not in PINNED
     try:
         found = brief(reading.reviews, scale=reading.ends, fast=fast)
     except NotRatingsError as error:
@@ -31,8 +34,3 @@ def brief_of(study: Study) -> tuple[Brief, dict[str, str]]:
     if study.run.has_table:
         save_brief(found, reading, names, study.run.brief)
     return found, names
-
-
-def has_encoder(study: Study) -> bool:
-    """Themes need the default encoders, so a run that was given another finds none."""
-    return study.frozen in PINNED
