@@ -65,14 +65,14 @@ from reviewkit.findings.themes.matching import scores
 # %% tags=["if:found.has_encoder"]
 from reviewkit.findings.themes.likeness import SentenceEncoders
 
-said = [
+tried = [
     "the sleeves pinch my arms",
     "the sleeves are like balloons",
     "tea seeps out",
     "it was blue",
 ]
-scored = scores(said, few, SentenceEncoders(), is_foreign=False)
-show(pd.DataFrame(scored, said, [theme.name for theme in few]), "z.2f")
+scored = scores(tried, few, SentenceEncoders(), is_foreign=False)
+show(pd.DataFrame(scored, tried, [theme.name for theme in few]), "z.2f")
 
 # %% [markdown]
 # A complaint goes to its best theme if that scores enough: 0.18 for a harsh complaint, and up to 0.42

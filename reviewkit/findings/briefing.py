@@ -24,13 +24,14 @@ from reviewkit.findings.themes.choosing import choose, marks
 from reviewkit.findings.themes.complaints import AT_EACH_END, read_clauses, tones_of
 from reviewkit.findings.themes.file import Theme, read_themes, themes_of
 from reviewkit.findings.themes.likeness import SentenceEncoders
-from reviewkit.findings.themes.matching import MENTIONS, match
+from reviewkit.findings.themes.matching import AND, MENTIONS, match
 from reviewkit.findings.themes.phrases import commonest
 from reviewkit.predictor.encoder.hub import HubError
 from reviewkit.predictor.general import general, with_encoders
 from reviewkit.predictor.model import Model
 
 MOST_REVIEWS, MOST_CHARACTERS = 60_000, 22_000_000  # For the encoder.
+SHORTEST_QUOTE = 30  # Characters. A shorter one only repeats the theme's name.
 SHOWN = [
     "product",
     "place",
@@ -230,14 +231,15 @@ def counted_stars(model: Model, reviews: pd.DataFrame) -> pd.Series:
 
 
 def summary(themes: list[Theme], mentions: pd.DataFrame, reviews: int) -> pd.DataFrame:
-    """Each theme's reviews, the commonest things said, and its two surest quotes of some length."""
+    """Each theme's reviews, the commonest things said, and two sure quotes that say one thing."""
     rows = []
     for theme in themes:
         own = mentions[mentions["theme"] == theme.name]
         words = ", ".join(f"{phrase} ({count:,})" for phrase, count in commonest(own))
         said = own.drop_duplicates("row")["clause"]
         count, said = len(said), said[~said.str.lower().duplicated()]
-        quotes = [*said.sort_values(key=lambda texts: texts.str.len() < 30, kind="stable"), "", ""]
+        is_poor = (said.str.len() < SHORTEST_QUOTE) | said.str.contains(AND)
+        quotes = [*said[~is_poor], *said[is_poor], "", ""]
         rows.append([theme.name, count, count / reviews, words, *quotes[:2], theme.is_grave])
     columns = ["theme", "reviews", "share", "words", "quote_1", "quote_2", "grave"]
     return pd.DataFrame(rows, columns=columns)
