@@ -228,4 +228,4 @@ def test_a_frozen_network_gives_pytorchs_vectors(kind, tmp_path):
         ids = torch.tensor([ours.tokenizer.encode(text).ids])
         layers = body(input_ids=ids, attention_mask=ids * 0 + 1, output_hidden_states=True)
         theirs = layers.hidden_states[2][0].mean(dim=0).numpy(force=True)
-        assert vector == pytest.approx(theirs, abs=0.05)
+        assert vector == pytest.approx(theirs, abs=0.1)  # The weights have only seven bits.
