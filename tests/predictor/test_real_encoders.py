@@ -85,7 +85,7 @@ def test_general_reads_other_trades_and_owns_up_to_gibberish():
 def test_general_reads_each_text_in_its_own_language():
     praise = ["Excelente", "Muy buena aplicación", "非常好", "とても良い商品です", "정말 좋아요"]
     praise += ["बहुत अच्छा उत्पाद है", "สินค้าดีมาก", "Great"]
-    complaints = ["Pésimo servicio", "质量太差了", "最悪の品質でした", "최악이에요", "Это ужасно"]
+    complaints = ["Muy mal servicio", "质量太差了", "最悪の品質でした", "최악이에요", "Это ужасно"]
     complaints += ["बहुत खराब उत्पाद है", "สินค้าแย่มาก", "Dreadful"]
     found = load_model("general").predict(praise + complaints)["expected_rating"]
     assert found[:8].min(skipna=False) > 3 > found[8:].max(skipna=False)
