@@ -4,7 +4,7 @@
 # An analyst already has the stars. They are asked what people complain of, what it costs, which
 # product has the problem, and since when. `reviewkit brief` answers on one page, and a run saves
 # that page as `brief/brief.html`. This notebook shows how each answer is reached, and how far it
-# can be trusted. Tables marked *recorded* come from `make benchmark` on public corpora, whatever
+# can be trusted. Tables marked *recorded* were measured on public corpora, whatever
 # your data is.
 
 # %%
