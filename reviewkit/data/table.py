@@ -1,18 +1,29 @@
 """The review table: the account of how it was read, and what models read of it."""
 
 import json
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import pandas as pd
 
+ORIGINS = ["source_row", "source_file", "review_id"]
+
 
 @dataclass(frozen=True)
 class Reading:
-    """A review table, and what happened on the way from the file."""
+    """A review table, and what happened on the way from the file.
+
+    `origins` has the index of `reviews`, and says where the user finds each review:
+
+    - `source_row` is its row as a spreadsheet shows the file, so the first below a header is 2.
+      Records that are not laid out in rows, as in JSON and Parquet, are numbered from 2 as well.
+    - `source_file` is there if several files or sheets were read.
+    - `review_id` is there if the file gives each review an id of its own.
+    """
 
     name: str
     reviews: pd.DataFrame
+    origins: pd.DataFrame
     rows_read: int
     dropped: dict[str, int]
     blanked: dict[str, int]
@@ -30,16 +41,19 @@ class Reading:
     def save(self, folder: Path) -> None:
         """So that a run's notebooks need not each read a large file, or fetch a URL, again."""
         folder.mkdir(parents=True, exist_ok=True)
-        facts = {f.name: getattr(self, f.name) for f in fields(self) if f.name != "reviews"}
+        facts = dict(vars(self))
+        table = facts.pop("reviews").join(facts.pop("origins"))
         (folder / "reading.json").write_text(json.dumps(facts))
-        self.reviews.to_parquet(folder / "reviews.parquet")
+        table.to_parquet(folder / "reviews.parquet")
 
     @classmethod
     def load(cls, folder: Path) -> "Reading":
         facts = json.loads((folder / "reading.json").read_text())
         for pair in ("ends", "textless_ratings"):  # JSON has only lists.
             facts[pair] = tuple(facts[pair]) if facts.get(pair) else None
-        return cls(reviews=pd.read_parquet(folder / "reviews.parquet"), **facts)
+        table = pd.read_parquet(folder / "reviews.parquet")
+        origins = table.filter(ORIGINS)
+        return cls(reviews=table.drop(columns=origins.columns), origins=origins, **facts)
 
 
 def documents(reviews: pd.DataFrame) -> pd.Series:

@@ -13,6 +13,7 @@ from reviewkit.data.reading.cells import stated, strings
 from reviewkit.data.reading.names import (
     NAMES,
     PARENT,
+    REVIEW_ID,
     is_answer,
     is_other,
     is_part,
@@ -21,7 +22,7 @@ from reviewkit.data.reading.names import (
     words,
 )
 from reviewkit.data.reading.options import Options
-from reviewkit.data.reading.products import could_be_products, is_unique
+from reviewkit.data.reading.products import NEARLY_ALL, could_be_products, is_unique
 from reviewkit.data.reading.texts import (
     is_flag,
     is_label,
@@ -43,6 +44,7 @@ class Columns:
     parts: list[str]  # The columns that make up the text.
     unread: list[str]  # Others that look like review text.
     possible_products: list[str]  # If no product was found, those whose values could be one.
+    review_id: str | None = None
 
 
 class NoRatingsError(DataError):
@@ -125,7 +127,19 @@ def find_columns(rows: pd.DataFrame, options: Options, rated: bool = True) -> Co
         for name, column in free().items()
         if (is_part(name) or not is_other(name, "text")) and is_words(column) and is_prose(column)
     ]
-    return Columns({role: found[role] for role in NAMES if role in found}, parts, unread, possible)
+    roles = {role: found[role] for role in NAMES if role in found}
+    return Columns(roles, parts, unread, possible, id_column(free(), len(rows)))
+
+
+def id_column(values: Values, rows: int) -> str | None:
+    """The column of the reviews' own ids. A "review id" is surer than a bare "id"."""
+    named = {name: REVIEW_ID.fullmatch("".join(words(name))) for name in values}
+    is_bare = {
+        name: bool(match["bare"])
+        for name, match in named.items()
+        if match and values[name].nunique() >= NEARLY_ALL * rows
+    }
+    return min(is_bare, key=is_bare.__getitem__, default=None)
 
 
 def named_texts(typed: str, rows: pd.DataFrame) -> list[str]:

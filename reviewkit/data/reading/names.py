@@ -53,6 +53,12 @@ PRODUCT = re.compile(
     r"(u?id|asin|code|name|title|handle|url|address|)|(location|gmap)(id)"
 )
 
+# "id", "reviewId" or "Ticket ID". The App Store's feed has "id.label".
+REVIEW_ID = re.compile(
+    r"(?:reviews?|ticket|case|feedback|comment|response|submission|recommendation|tweet|post)"
+    r"(?:u?u?id|guid|number|no)|(?P<bare>(?:unique)?(?:id|uuid|guid)(?:label)?)"
+)
+
 PARENT = "parent."  # Before the fields of a JSON object that holds reviews, and is not one.
 
 NAMES = tomllib.loads(Path(__file__).with_name("names.toml").read_text(encoding="utf-8"))

@@ -24,6 +24,7 @@ class KeptRows:
     def __init__(self, options: Options) -> None:
         self.options, self.labels = options, options.words()
         self.read = 0
+        self.sources: set[str] = set()
         self.dropped: Counter[str] = Counter()
         self.ratings: Counter[tuple[float, float]] = Counter()  # Each with the top that it states.
         self.textless: Counter[tuple[float, float]] = Counter()  # The same, of rows with no text.
@@ -36,9 +37,10 @@ class KeptRows:
         self.tickets, self.last_ticket = np.random.default_rng(SEED), 1.0
         self.unsorted = 0
 
-    def add(self, batch: Batch, columns: dict[str, str], part: int) -> None:
+    def add(self, batch: Batch, columns: dict[str, str], part: int, review_id: str | None) -> None:
         self.read += len(batch.rows) + sum(batch.dropped.values())
         self.dropped.update(batch.dropped)
+        self.sources.add(batch.source)
         others = {role: name for role, name in columns.items() if role != "text"}
         cells = batch.rows.reindex(columns=[*dict.fromkeys(others.values())]).reset_index(drop=True)
         text, written = batch.texts(), stated(strings(cells[columns["rating"]]))
@@ -77,6 +79,7 @@ class KeptRows:
         }
         found |= {"text": text, "rating": rating, "top": top, "ticket": ticket}
         table = pd.DataFrame(found, ticket.index).assign(part=part)
+        table = table.join(batch.origins(review_id))
         self.kept.append(table.set_axis(batch.rows.index[ticket.index]))
         self.unsorted += int(table["text"].str.len().sum()) + 200 * len(table)
         if self.unsorted > limits.SAMPLE_CHARACTERS // 4:

@@ -26,7 +26,7 @@ from reviewkit.data.reading.inspection import announcement
 from reviewkit.data.reading.names import NAMES
 from reviewkit.data.reading.options import Options
 from reviewkit.data.reading.rows import KeptRows
-from reviewkit.data.reading.typed import joined, typed
+from reviewkit.data.reading.typed import joined, origins, typed
 from reviewkit.data.table import Reading
 
 
@@ -54,7 +54,7 @@ def read_path(path: Path, name: str, options: Options) -> Reading:
                 parts.append((file.name, columns, batch.unit))
                 guessed[batch.guessed] = None
             with refusing(file.name):
-                kept_rows.add(batch, columns.roles, len(parts) - 1)
+                kept_rows.add(batch, columns.roles, len(parts) - 1, columns.review_id)
     with refusing(name):
         if not parts:
             raise DataError("it is empty: there are no rows of data. Export it again.")
@@ -83,6 +83,7 @@ def read_path(path: Path, name: str, options: Options) -> Reading:
     return Reading(
         name,
         joined(tables),
+        origins(rows, len(kept_rows.sources)),
         kept_rows.read,
         dict(dropped),
         dict(+blanked),
@@ -127,7 +128,7 @@ def with_columns(file: File, options: Options, rated: bool) -> Iterator[tuple[Ba
         named = replace(options, rating=None) if options.rating == "none" else options
         for batch in formats.batches(file, named, rated):
             columns = columns or find_columns(batch.rows, options, rated)
-            yield replace(batch, parts=columns.parts), columns
+            yield replace(batch, parts=columns.parts, source=batch.source or file.name), columns
 
 
 def files(path: Path, name: str) -> Iterator[File]:

@@ -8,6 +8,7 @@ from reviewkit.data.reading.dates import dates
 from reviewkit.data.reading.options import Options
 from reviewkit.data.reading.ratings import NUMBER, OUT_OF, STARS
 from reviewkit.data.reading.votes import votes
+from reviewkit.data.table import ORIGINS
 
 COLUMNS = [
     "text",
@@ -53,6 +54,12 @@ def typed(
         blanked["years that are not a year"] = int(table["release_year"].count() - years.count())
         table["release_year"] = pd.to_numeric(years).astype("Int64")
     return table, blanked
+
+
+def origins(rows: pd.DataFrame, sources: int) -> pd.DataFrame:
+    """Where the rows are in the user's files, if so many files and sheets were read."""
+    found = rows.filter(ORIGINS).reset_index(drop=True)
+    return found if sources > 1 else found.drop(columns="source_file")
 
 
 def without_ratings(titles: pd.Series) -> pd.Series:

@@ -15,7 +15,7 @@ from reviewkit.data.reading.options import Options
 from reviewkit.data.reading.products import name_column
 from reviewkit.data.reading.rows import SEED
 from reviewkit.data.reading.sources import read_path, refusing, unrated_batches, unrated_columns
-from reviewkit.data.reading.typed import COLUMNS, typed
+from reviewkit.data.reading.typed import COLUMNS, origins, typed
 from reviewkit.data.table import Reading
 
 
@@ -46,11 +46,14 @@ def may_have_ratings(path: Path, name: str, options: Options) -> bool:
 
 def read_unrated(path: Path, name: str, options: Options) -> Reading:
     parts, columns, dropped, rows_read = [], dict[str, str](), Counter[str](), 0
+    sources = set[str]()
     for batch, chosen in unrated_columns(path, name, options):
         roles = chosen.roles
         cells = batch.rows.reindex(columns=[*dict.fromkeys(roles.values())]).reset_index(drop=True)
         found = {role: strings(cells[roles[role]]) for role in roles if role != "text"}
-        rows = pd.DataFrame(found | {"text": batch.texts()}).set_axis(batch.rows.index)
+        rows = pd.DataFrame(found | {"text": batch.texts()})
+        rows = rows.join(batch.origins(chosen.review_id)).set_axis(batch.rows.index)
+        sources.add(batch.source)
         rows_read += len(rows) + sum(batch.dropped.values())
         dropped.update({**batch.dropped, "no text": int(rows["text"].isna().sum())})
         parts.append(rows.dropna(subset="text"))
@@ -59,14 +62,18 @@ def read_unrated(path: Path, name: str, options: Options) -> Reading:
         if not sum(map(len, parts)):
             raise DataError("no row has a text. Give --text the column of reviews.")
         table, blanked = typed(pd.concat(parts), columns, options, batch.unit)
+    places = origins(pd.concat(parts), len(sources))
     if (most := options.most()) and most < len(table):
         dropped["not in the sample"] = len(table) - most
-        table = table.sample(most, random_state=SEED).sort_index().reset_index(drop=True)
+        table = table.sample(most, random_state=SEED).sort_index()
+        places = places.loc[table.index].reset_index(drop=True)
+        table = table.reset_index(drop=True)
     table = table.filter(COLUMNS).dropna(axis=1, how="all")
     facts = dict(+dropped), dict(+blanked), columns, [name]
     return Reading(
         name,
         table,
+        places,
         rows_read,
         *facts,
         parts=chosen.parts,
@@ -95,4 +102,6 @@ def product_names(path: Path, name: str, options: Options) -> dict[str, str]:
     # A name with a space in it is no id, and needs no other.
     names = {id_: label for (id_, label), _ in reversed(pairs.most_common()) if " " not in id_}
     uses = Counter(names.values())
-    return {id_: label if uses[label] == 1 else f"{label} ({id_})" for id_, label in names.items()}
+    return {
+        id_: label if uses[label] == 1 else f"{label}, id {id_}" for id_, label in names.items()
+    }

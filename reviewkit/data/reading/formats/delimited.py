@@ -6,9 +6,9 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import chain, islice
+from itertools import chain, compress, count, islice
 from statistics import mode
-from typing import IO, Any
+from typing import IO, Any, NamedTuple
 
 import clevercsv
 import pandas as pd
@@ -36,6 +36,13 @@ UNQUOTED: dict[str, Any] = {"quoting": csv.QUOTE_NONE}
 # Tried last, because a backslash is nearly always just part of the text.
 OTHERS = [QUOTED | {"skipinitialspace": True}, QUOTED | {"escapechar": "\\"}]
 STRAY = "has a stray quotation mark. Inside quotes, write it twice."
+
+
+class Place(NamedTuple):
+    """Where a record begins. The two differ once a cell has spanned several lines."""
+
+    line: int = 1
+    row: int = 1
 
 
 @dataclass
@@ -98,17 +105,18 @@ def read_delimited(text: Text, options: Options, rated: bool) -> Iterator[Batch]
     start, width = head[first][0], len(names)
     dialect = find_quoting(text, separator, start, width)
 
-    def rows() -> Iterator[tuple[int, int, list[str]]]:
+    def rows() -> Iterator[tuple[Place, int, list[str]]]:
         with text() as stream:
             # Where even the names are in quotes, as R writes them, an NA without them is no text.
             quotes_all = first and stream.read(2).lstrip("\ufeff").startswith('"')
         with text() as stream:
-            for number, row, raw in records(Lines(stream), dialect, start):
+            for place, row, raw in records(Lines(stream), dialect, start):
                 if quotes_all and "NA" in row and '"NA"' not in raw:
                     row[:] = [Missing(cell) if cell == "NA" else cell for cell in row]
-                yield number, len(raw) + 8 * (width + len(row)), row
+                yield place, len(raw) + 8 * (width + len(row)), row
 
-    for numbers, batch in in_batches(rows()):
+    for places, batch in in_batches(rows()):
+        numbers = [place.line for place in places]
         fits = [bool(row) and not is_long(row, width) for row in batch]
         cells = [row if len(row) == width else (row + [""] * width)[:width] for row in batch]
         if not rated and not all(fits):  # Every row is to be scored, so none may be left out.
@@ -118,7 +126,8 @@ def read_delimited(text: Text, options: Options, rated: bool) -> Iterator[Batch]
         broken = batch.count([])
         dropped = {"more cells than the header": fits.count(False) - broken, MALFORMED: broken}
         table = pd.DataFrame(cells, numbers, names, dtype=object)[fits]
-        yield Batch(table, dropped=dropped, headless=not first)
+        source_rows = [place.row for place in compress(places, fits)]
+        yield Batch(table, dropped=dropped, headless=not first, source_rows=source_rows)
 
 
 def is_table(text: Text, options: Options) -> bool:
@@ -170,18 +179,18 @@ def find_separator(text: Text, options: Options) -> str:
     return even[0] if even and sniffed not in even else sniffed
 
 
-def first_rows(text: Text, separator: str) -> list[tuple[int, list[str]]]:
-    rows: list[tuple[int, list[str]]] = []
+def first_rows(text: Text, separator: str) -> list[tuple[Place, list[str]]]:
+    rows: list[tuple[Place, list[str]]] = []
     with text() as stream, suppress(csv.Error):
         lines = Lines(stream)
-        for number, row, _ in islice(records(lines, {"delimiter": separator}, 1), HEAD):
-            rows.append((number, row[: limits.COLUMNS + 1]))
+        for place, row, _ in islice(records(lines, {"delimiter": separator}, Place()), HEAD):
+            rows.append((place, row[: limits.COLUMNS + 1]))
             if lines.size > limits.LINE_CHARACTERS:
                 break
     return rows
 
 
-def find_quoting(text: Text, separator: str, start: int, width: int) -> dict[str, Any]:
+def find_quoting(text: Text, separator: str, start: Place, width: int) -> dict[str, Any]:
     """The reading in which the records have the header's number of cells.
 
     Tab-separated files come both quoted and not. Read as quoted, an unquoted one may lose the rows
@@ -212,12 +221,12 @@ def find_quoting(text: Text, separator: str, start: int, width: int) -> dict[str
     raise DataError(quoted.problem)
 
 
-def trial(text: Text, dialect: dict[str, Any], start: int, width: int) -> Trial:
+def trial(text: Text, dialect: dict[str, Any], start: Place, width: int) -> Trial:
     result, row, fault = Trial(dialect), [""] * width, ""
     with text() as stream:
         lines = Lines(stream)
         try:
-            for number, row, raw in records(lines, dialect, start):
+            for (number, _), row, raw in records(lines, dialect, start):
                 result.rows += 1
                 result.short += 0 < len(row) < width
                 if not row or is_long(row, width):
@@ -236,8 +245,8 @@ def trial(text: Text, dialect: dict[str, Any], start: int, width: int) -> Trial:
                     result.doubled_quotes |= any('""' in cell for cell in wrapped)
                     result.bare_quotes |= any('"' in cell and cell[0] != '"' for cell in row)
         except csv.Error as error:
-            number, count = error.args
-            result.cut_off = count == 1 and not lines.last.endswith(("\n", "\r"))
+            number, spanned = error.args
+            result.cut_off = spanned == 1 and not lines.last.endswith(("\n", "\r"))
             result.problem = (
                 f"the quote that opens in line {number:,} is never closed. The file may be cut off:"
                 " export it again."
@@ -253,21 +262,21 @@ def trial(text: Text, dialect: dict[str, Any], start: int, width: int) -> Trial:
 
 
 def records(
-    lines: Lines, dialect: dict[str, Any], start: int
-) -> Iterator[tuple[int, list[str], str]]:
-    """Each record from line `start` on: the line where it begins, its cells, and its characters.
+    lines: Lines, dialect: dict[str, Any], start: Place
+) -> Iterator[tuple[Place, list[str], str]]:
+    """Each record from `start` on: where it begins, its cells, and its characters.
 
     An empty line is none. A line with a stray quote has no cells, and takes no other line with it.
     """
-    source, again, taken = islice(lines, start - 1, None), deque[str](), list[str]()
+    source, again, taken = islice(lines, start.line - 1, None), deque[str](), list[str]()
 
     def feed() -> Iterator[str]:
         while (line := again.popleft() if again else next(source, None)) is not None:
             taken.append(line)
             yield line
 
-    number, reader = start, csv.reader(feed(), **dialect)
-    while True:
+    number, reader = start.line, csv.reader(feed(), **dialect)
+    for row_number in count(start.row):
         try:
             row = next(reader, None)
         except csv.Error as error:
@@ -275,12 +284,12 @@ def records(
                 raise csv.Error(number, len(taken)) from None
             again.extendleft(reversed(taken[1:]))
             del taken[1:]
-            yield number, [], taken[0]
+            yield Place(number, row_number), [], taken[0]
         else:
             if row is None:
                 return
             if len(row) > 1 or (row and row[0].strip(" \x1a")):
-                yield number, row, "".join(taken)
+                yield Place(number, row_number), row, "".join(taken)
         number += len(taken)
         taken.clear()
 

@@ -7,6 +7,7 @@ from itertools import chain, count, zip_longest
 from statistics import median
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from reviewkit.data.errors import DataError
@@ -18,6 +19,7 @@ from reviewkit.data.reading.options import Options
 HEAD = 60  # The header must be among this many rows.
 FEWEST_ANSWERS = 4  # Fewer do not show what kind of value a column holds.
 BATCH_ROWS, BATCH_CHARACTERS = 20_000, 16_000_000
+FIRST_ROW = 2  # Of records that have no rows: a spreadsheet would put a header above them.
 MALFORMED = "a malformed line"
 Row = Sequence[Any]
 
@@ -32,6 +34,16 @@ class Batch:
     headless: bool = False  # No row was taken for the names of the columns.
     guessed: str = ""  # The encoding, where it is not Unicode and was not given.
     parts: Sequence[str] = ()  # The columns that make up the text, once they are known.
+    source_rows: Sequence[int] = ()  # As a spreadsheet numbers the rows, if the index does not.
+    source: str = ""  # The file, and the sheet if several are read.
+
+    def origins(self, review_id: str | None) -> pd.DataFrame:
+        """Where each row is in the user's files, given the column of ids. Numbered from 0."""
+        numbers = self.source_rows or self.rows.index
+        found = pd.DataFrame({"source_row": np.array(numbers, int), "source_file": self.source})
+        if review_id in self.rows:
+            found["review_id"] = strings(self.rows[review_id]).array
+        return found
 
     def texts(self) -> pd.Series:
         """Each row's review, with a line for each part. They are numbered from 0."""
@@ -182,7 +194,7 @@ def distinct(names: list[str]) -> list[str]:
     return list(result)
 
 
-def in_batches(rows: Iterable[tuple[int, int, Any]]) -> Iterator[tuple[list[int], list[Any]]]:
+def in_batches(rows: Iterable[tuple[Any, int, Any]]) -> Iterator[tuple[list[Any], list[Any]]]:
     """From (number, size, row) to lists of numbers and of rows that are small enough to hold."""
     numbers, batch, held = [], [], 0
     for number, size, row in rows:

@@ -12,7 +12,14 @@ import pandas as pd
 from reviewkit.data.errors import DataError
 from reviewkit.data.reading import limits
 from reviewkit.data.reading.cells import verbatim
-from reviewkit.data.reading.formats.grid import MALFORMED, Batch, are_few, distinct, in_batches
+from reviewkit.data.reading.formats.grid import (
+    FIRST_ROW,
+    MALFORMED,
+    Batch,
+    are_few,
+    distinct,
+    in_batches,
+)
 from reviewkit.data.reading.names import PARENT, is_answer, is_part, rank
 from reviewkit.data.reading.texts import is_name
 
@@ -48,14 +55,20 @@ def read_json(text: Callable[[], IO[str]], rated: bool) -> Iterator[Batch]:
     """A few malformed lines among `rated` reviews are dropped. Others are all to be scored."""
     with text() as stream:
         values, count, told = Values(stream, skips=rated), 0, 0
-        for lines, rows in in_batches(records(values)):
+        placed = (
+            ((line, number + values.skipped), size, record)
+            for number, (line, size, record) in enumerate(records(values), FIRST_ROW)
+        )
+        for places, rows in in_batches(placed):
+            lines, source_rows = zip(*places, strict=True)
             if len(set().union(*rows)) > limits.COLUMNS:
                 raise DataError(
                     f"its records have more than {limits.COLUMNS:,} fields, which is the limit."
                 )
             dropped = {MALFORMED: values.skipped - told}
             count, told = count + len(rows), values.skipped
-            yield Batch(pd.DataFrame(rows, lines, dtype=object), dropped=dropped)
+            table = pd.DataFrame(rows, list(lines), dtype=object)
+            yield Batch(table, dropped=dropped, source_rows=source_rows)
         if not are_few(values.skipped, count + values.skipped):
             raise DataError(values.fault)
         if values.skipped > told:

@@ -10,7 +10,7 @@ import pyarrow.parquet as pq
 
 from reviewkit.data.errors import DataError
 from reviewkit.data.reading.files import File
-from reviewkit.data.reading.formats.grid import Batch, check_width, distinct, in_batches
+from reviewkit.data.reading.formats.grid import FIRST_ROW, Batch, check_width, distinct, in_batches
 from reviewkit.data.reading.formats.json_records import with_lists_opened
 
 ROWS = 100  # A small file can repeat one huge text in every row, so few are unpacked at once.
@@ -31,7 +31,9 @@ def read_parquet(file: File) -> Iterator[Batch]:
                     opened = pd.DataFrame(records, dtype=object)
                     rows = rows.join(opened.drop(columns=names))
                 rows = rows.assign(**{k: v for k, v in shared.items() if k not in names})
-                yield Batch(rows.set_axis(range(done + 1, done + len(rows) + 1)), "row")
+                rows = rows.set_axis(range(done + 1, done + len(rows) + 1))
+                source_rows = range(done + FIRST_ROW, done + FIRST_ROW + len(rows))
+                yield Batch(rows, "row", source_rows=source_rows)
                 done += len(rows)
     except (pa.ArrowException, OSError):
         raise DataError(

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import count, islice
 
 import pandas as pd
 
 from reviewkit.data.reading.formats.delimited import Lines, Text
-from reviewkit.data.reading.formats.grid import Batch, check_width, in_batches
+from reviewkit.data.reading.formats.grid import FIRST_ROW, Batch, check_width, in_batches
 
 # Keys such as "review/text"; or any keys, if the first comes again after a blank line.
 BLOCKS = re.compile(r"(?:\w+/\w+: .*\n){2}|(\w+): .*\n(?:\w+:.*\n)+\n+\1: ")
@@ -16,11 +17,13 @@ Records = Iterator[tuple[int, int, dict[str, str]]]
 
 
 def read_tagged(text: Text, has_blocks: bool) -> Iterator[Batch]:
+    block_numbers = count(FIRST_ROW)
     with text() as stream:
         lines = enumerate((line.rstrip("\r\n") for line in Lines(stream)), 1)
         for numbers, rows in in_batches(blocks(lines) if has_blocks else labelled(lines)):
             check_width(len(set().union(*rows)))
-            yield Batch(pd.DataFrame(rows, numbers, dtype=object))
+            source_rows = list(islice(block_numbers, len(rows))) if has_blocks else numbers
+            yield Batch(pd.DataFrame(rows, numbers, dtype=object), source_rows=source_rows)
 
 
 def blocks(lines: Iterable[tuple[int, str]]) -> Records:

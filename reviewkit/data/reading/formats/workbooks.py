@@ -2,6 +2,7 @@
 
 import zipfile
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 import pandas as pd
@@ -30,21 +31,24 @@ def read_workbook(file: File, options: Options) -> Iterator[Batch]:
                 )
             sheets = [options.sheet] if options.sheet else review_sheets(workbook, options)
             for sheet in sheets:
-                unit = f"sheet {quoted([sheet])}, row" if len(sheets) > 1 else "row"
-                yield from read_sheet(filled_rows(workbook, sheet), unit, options)
+                for batch in read_sheet(filled_rows(workbook, sheet), options):
+                    if len(sheets) > 1:
+                        unit = f"sheet {quoted([sheet])}, row"
+                        batch = replace(batch, unit=unit, source=f"{sheet} in {file.name}")
+                    yield batch
         except CalamineError as error:
             raise DataError(
                 f"it cannot be opened as a workbook ({error}). Save it again, without a password."
             ) from None
 
 
-def read_sheet(rows: Rows, unit: str, options: Options) -> Iterator[Batch]:
+def read_sheet(rows: Rows, options: Options) -> Iterator[Batch]:
     if not rows:
         return
     names, first = header([row for _, row in rows[:HEAD]], options)
     for numbers, batch in in_batches((number, 8 * len(row), row) for number, row in rows[first:]):
         cells = [list(map(as_shown, row)) for row in batch]
-        yield Batch(pd.DataFrame(cells, numbers, names, dtype=object), unit, headless=not first)
+        yield Batch(pd.DataFrame(cells, numbers, names, dtype=object), "row", headless=not first)
 
 
 def review_sheets(workbook: Any, options: Options) -> list[str]:
