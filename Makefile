@@ -7,7 +7,7 @@ export CORPORA_FOLDER := $(value CORPORA)
 export EXPORTS_FOLDER := $(value EXPORTS)
 # Options count only on the command line: a shell may have its own TITLE.
 OPTIONS := TEXT RATING TITLE PRODUCT DATE HELPFUL_VOTES TOTAL_VOTES SCALE LABELS DATE_ORDER SHEET \
-	ENCODING SEPARATOR ROUND_TO SAMPLE QUICK FAST ENCODER MINUTES MODEL THEMES
+	ENCODING SEPARATOR ROUND_TO SAMPLE QUICK FAST ENCODER MINUTES MODEL THEMES SINCE FOCUS
 GIVEN := $(foreach name,$(OPTIONS),$(if $(findstring command,$(origin $(name))),$(name)))
 $(foreach name,$(GIVEN),$(eval export REVIEWKIT_$(name) := $$(value $(name))))
 unexport DATA CORPORA EXPORTS $(GIVEN)
@@ -33,7 +33,7 @@ report: $(INSTALLED) ## run the stale notebooks and write the report; DATA=<file
 $(NOTEBOOKS): $(INSTALLED)
 	@$(PY) -m reviewkit report --only $@ -- "$$SOURCE"
 
-brief: $(INSTALLED) ## write one page that says what to fix; DATA= as above, THEMES=<your own themes>
+brief: $(INSTALLED) ## write one page that says what to fix; DATA= as above, THEMES=<your own themes>, SINCE=<day>, FOCUS=<product>
 	@$(PY) -m reviewkit brief -- "$$SOURCE"
 
 inspect: $(INSTALLED) ## show how DATA is read, and what is dropped

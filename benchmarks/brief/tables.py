@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 from threadpoolctl import threadpool_limits
 
-from benchmarks.brief import alerts, lists, speed, themes
+from benchmarks.brief import alerts, lists, simulations, speed, themes
 from reviewkit import load_reviews
 
 PHONES, BOOKS, CLOTHING, MARC = "amazon-phones", "amazon-books", "clothing", "amazon-marc"
@@ -31,6 +31,7 @@ def brief_tables(files: list[str]) -> dict[str, Callable[[], pd.DataFrame]]:
     for table, (check, names) in CHECKS.items():
         if set(names) <= set(paths):
             tables[table] = partial(on_each, check, {name: paths[name] for name in names})
+    tables["brief_simulations"] = simulations.simulations
     if {CLOTHING, MARC} <= set(paths):
         tables["brief_speed"] = partial(timings, paths)
     for tweets in Path(files[0]).parent.parent.glob("downloads/airline_tweets.csv"):

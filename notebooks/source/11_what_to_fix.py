@@ -169,16 +169,29 @@ say(found.missing["products"]) if "products" in found.missing else show(products
 # %% [markdown]
 # ## Since when?
 #
-# For each product we try cuts in time, and score how much the rating or a theme differs across
-# each. The best of many cuts always looks good, so we shuffle the dates, and count how often the
-# best cut of a shuffle is as good. Reviews tend to get shorter over the years, and then every theme
-# seems to fall. So a theme's dates are shuffled only among reviews of like length.
+# For the whole file and for each product, we try cuts in time, and score how much the rating or a
+# theme differs across each. The best of many cuts always looks good, so the bar rises with their
+# number. Where a change is clear, we fit level stretches to it, and a straight line too. If the line
+# fits as well, it is a *drift*, and has no date.
+#
+# Two things would raise false alarms. Reviews tend to get shorter over the years, and then every
+# theme seems to fall: so a theme is held against what reviews of that length usually have. And all
+# products may decline together: so each is also held against the trend of the others.
 
 # %%
-changes = alerts.query("kind == 'change'").assign(date=lambda rows: rows["date"].dt.date)
-changes = changes[["product", "theme", "date", "other_rate", "rate"]].head(8)
+changes = alerts.query("kind != 'product'").fillna({"product": "all reviews"}).head(8)
+changes = changes.assign(date=changes["date"].dt.date).set_index("product")
+changes = changes[["theme", "kind", "date", "other_rate", "rate"]]
 changes = changes.rename(columns={"other_rate": "before", "rate": "since"})
 say(found.missing["changes"]) if "changes" in found.missing else show(changes)
+
+# %% [markdown]
+# *Recorded.* How often is a change found? Here made-up ratings fall by half a star, with 200 reviews
+# on each side. That is hard to see where ratings are divided between one star and five, and harder
+# still among twelve products, each of which could raise a false alarm.
+
+# %%
+show(benchmarks.brief.simulations())
 
 # %% [markdown]
 # *Recorded.* Does an alarm ring when it should? We add a complaint, in four wordings, to 15% of one

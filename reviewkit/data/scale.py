@@ -3,6 +3,7 @@
 import pandas as pd
 
 MOST_RATINGS = 21  # 0 to 10 in halves
+USUAL_TOPS = 5.0, 10.0, 20.0, 100.0
 
 Ends = tuple[float, float]
 
@@ -17,7 +18,7 @@ def ends_of(ratings: pd.Series, stated: Ends | None = None) -> Ends:
     is_seven_points = low <= 1 and 5 < high <= 7  # Out of ten, somebody would have given more.
     if stated or low < 0 or is_yes_or_no or is_seven_points:
         return low, high
-    top = next((top for top in (5.0, 10.0, 20.0, 100.0) if high <= top), high)
+    top = next((top for top in USUAL_TOPS if high <= top), high)
     return min(low, 1.0 if top <= 10 else 0.0), top
 
 

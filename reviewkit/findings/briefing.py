@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from datetime import date
+from difflib import get_close_matches
 from pathlib import Path
 
 import pandas as pd
@@ -9,7 +11,7 @@ from threadpoolctl import threadpool_limits
 
 from reviewkit.data.arrays import in_parts
 from reviewkit.data.copies import originals
-from reviewkit.data.errors import DataError
+from reviewkit.data.errors import DataError, quoted
 from reviewkit.data.progress import tell
 from reviewkit.data.reading.dates import AHEAD
 from reviewkit.data.scale import MOST_RATINGS, Ends, ends_of
@@ -17,9 +19,11 @@ from reviewkit.data.table import documents
 from reviewkit.data.writing import typed_path
 from reviewkit.findings import mismatches
 from reviewkit.findings.agreement import check_ratings
-from reviewkit.findings.alerts import alerts, dated_products
+from reviewkit.findings.changes import History, changes
 from reviewkit.findings.costs import stars_lost
 from reviewkit.findings.merit import lists_to_show
+from reviewkit.findings.periods import Comparison, compare, dividing_days, on_one_scale
+from reviewkit.findings.products import product_alerts, products_table
 from reviewkit.findings.themes.choosing import choose, marks
 from reviewkit.findings.themes.complaints import AT_EACH_END, read_clauses, tones_of
 from reviewkit.findings.themes.file import Theme, read_themes, themes_of
@@ -43,6 +47,11 @@ SHOWN = [
     "title",
     "text",
 ]
+ALERT_DATES = ["date", "start", "end", "other_start", "other_end"]
+ALERTS = ["kind", "product", "theme", "date", "rate", "other_rate", "reviews", "other_reviews", "q"]
+TOO_FEW_RATINGS = (
+    "There are too few happy and unhappy reviews, on too few steps of the scale, to tell."
+)
 NO_THEMES = {
     "encoder": "No themes were sought, because that needs the encoder, and this run had none.",
     "few": "Too few reviews make the same complaint to name a theme.",
@@ -51,27 +60,32 @@ NO_THEMES = {
 
 @dataclass(frozen=True)
 class Brief:
-    """Five tables, in which `row` is a review's position in the table that was given.
+    """Six tables, in which `row` is a review's position in the table that was given.
 
-    `missing` says, by a table's name, why it could not be made. `reviews` are those that the
-    themes and alerts rest on: each once, and a sample if `is_sampled`. `chosen` are the themes
-    with their wordings. `foreign` are the rows that are not in English, and `unread` counts those
-    of them that no encoder was at hand for.
+    `missing` says, by a section's name, why it could not be made. `reviews` has each review once.
+    `has` marks the themes of those that were read for them, which in a large file are a sample.
+    `own` are the rows that the brief is about: those of the `focus`, or all. `chosen` are the
+    themes with their wordings. `tested` are the products that were searched for changes. `foreign`
+    are the rows that are not in English, and `unread` counts those that no encoder was at hand for.
     """
 
     themes: pd.DataFrame
     mentions: pd.DataFrame
     alerts: pd.DataFrame
+    products: pd.DataFrame
     mismatches: pd.DataFrame
     show_first: pd.DataFrame
+    comparison: Comparison | None
     chosen: list[Theme]
     missing: dict[str, str]
     reviews: pd.DataFrame
-    total: int
-    mean_rating: float
+    has: pd.DataFrame
+    focus: str | None
+    own: pd.Index
+    tested: list[str]
     ends: Ends
+    scale_change: str
     is_rated: bool
-    is_sampled: bool
     has_encoder: bool
     foreign: pd.Index
     unread: int
@@ -82,17 +96,39 @@ def brief(
     themes: Mapping[str, Sequence[str]] | str | Path | None = None,
     scale: Ends | None = None,
     fast: bool = False,
+    since: str | date | None = None,
+    focus: str | None = None,
 ) -> Brief:
     """What the reviews complain of, what that costs in stars, on which product, and since when.
 
     `reviews` is a table like `load_reviews`' own, of which only `text` is needed. `themes` are your
     own: a themes file, or example phrases by name. With `fast` there is no encoder, so no themes.
+    `since` is the day on which the latest period starts. `focus` is one product, held against the
+    others as its rivals.
     """
     if "text" not in reviews or reviews.empty:
         raise DataError("Give a table of reviews with a column `text`, as `load_reviews` does.")
     model = None if fast and is_rated(reviews) else general_model(fast, is_rated(reviews))
     with threadpool_limits(1):  # Sums then add up in one order, so a file always gives one brief.
-        return brief_with(model, reviews, own_themes(themes), scale)
+        return brief_with(model, reviews, own_themes(themes), scale, as_day(since), focus)
+
+
+def as_day(since: str | date | None) -> pd.Timestamp | None:
+    try:
+        return None if since is None else pd.to_datetime(str(since)[:10], format="ISO8601")
+    except ValueError:
+        raise DataError(f"--since is a day such as 2024-03-01, not {since!r}.") from None
+
+
+def product_named(typed: str, names: Mapping[str, str]) -> str:
+    """The product with this id or name, in any case. `names` has each product's name by its id."""
+    known = {str(text).casefold(): id_ for id_, name in names.items() for text in (name, id_)}
+    if typed in names or typed.casefold() in known:
+        return typed if typed in names else known[typed.casefold()]
+    if not known:
+        raise DataError("--focus needs products, and these reviews name none. Give --product.")
+    near = get_close_matches(typed.casefold(), known, 3, cutoff=0)
+    raise DataError(f"No product is called {typed!r}. Give --focus one such as {quoted(near)}.")
 
 
 def own_themes(themes: Mapping[str, Sequence[str]] | str | Path | None) -> list[Theme]:
@@ -118,80 +154,105 @@ def brief_with(
     table: pd.DataFrame,
     given: Sequence[Theme] = (),
     scale: Ends | None = None,
+    since: pd.Timestamp | None = None,
+    focus: str | None = None,
 ) -> Brief:
     """The same, where `model` is the general model."""
-    rated, everyone = is_rated(table), tidied(table)
-    reviews = affordable(everyone)
-    sampled = len(reviews) < len(everyone)
-    ends = ends_of(everyone["rating"], scale) if rated else (1, 5)
+    rated, reviews, scale_change = is_rated(table), tidied(table), ""
+    if rated and "date" in reviews:
+        reviews, scale_change = on_one_scale(reviews)
+    own = reviews.index
+    if focus is not None:
+        focus = product_named(
+            str(focus), {id_: id_ for id_ in reviews.get("product", own[:0]).dropna()}
+        )
+        own = own[reviews["product"] == focus]
+    days = dividing_days(pd.to_datetime(reviews.reindex(own, columns=["date"])["date"]), since)
+    ends = ends_of(reviews["rating"], None if scale_change else scale) if rated else (1, 5)
     if rated:
-        check_ratings(with_heights(everyone, ends), model)
-    clauses = read_clauses(reviews, model) if model and model.encoder else None
+        check_ratings(with_heights(reviews, ends), model)
+
+    read = affordable(reviews)
+    clauses = read_clauses(read, model) if model and model.encoder else None
     tones = None if clauses is None else tones_of(clauses)
     if not rated:
         assert model
-        estimates = counted_stars(model, reviews) if tones is None else tones["mean"]
-        everyone = reviews = reviews.assign(rating=estimates).fillna({"rating": 3})
-    everyone = with_heights(everyone, ends)
-    reviews = everyone.loc[reviews.index]
-
-    found = None if clauses is None else themed(clauses, reviews, list(given))
-    chosen, mentions = found or ([], MENTIONS)
-    missing = {} if chosen else {"themes": NO_THEMES["few" if found else "encoder"]}
-    has = marks(mentions, [theme.name for theme in chosen], reviews.index)
-    themes = summary(chosen, mentions, len(reviews))
-    themes = themes.join(stars_lost(has, reviews["rating"]), on="theme")
-    themes = themes.sort_values("stars_lost", ascending=False, kind="stable", ignore_index=True)
-    first = ["theme", "reviews", "stars_lost", "stars_lost_low", "stars_lost_high"]
+        estimates = counted_stars(model, read) if tones is None else tones["mean"]
+        reviews = read.assign(rating=estimates).fillna({"rating": 3})
+    reviews = with_heights(reviews, ends)
+    own, own_read = own.intersection(reviews.index), own.intersection(read.index)
     if model and tones is not None:
-        tones = tones[tones.index.isin(model.unseen(reviews).index)]
+        tones = tones[tones.index.isin(model.unseen(read).index)]
 
-    if "product" not in reviews or reviews["product"].nunique() < 2:
-        missing["products"] = "The reviews do not name two or more products."
-    if not dated_products(reviews):
-        missing["changes"] = (
-            "No product has enough dated reviews to tell."
+    found = None if clauses is None else themed(clauses, reviews.loc[own_read], list(given))
+    chosen, mentions = found or ([], MENTIONS)
+    has = marks(mentions, [theme.name for theme in chosen], read.index)
+    themes = summary(chosen, mentions[mentions["row"].isin(own)], has.loc[own_read], reviews)
+    has, tested = has[themes["theme"]], list(History(reviews, has[[]]).groups)
+    can_check = rated and reviews["rating"].nunique() <= MOST_RATINGS
+    odd = mismatches.mismatches(reviews, tones, ends) if can_check else None
+    shown, products = lists_to_show(reviews), products_table(reviews, has)
+    reasons = {
+        "themes": not chosen and NO_THEMES["few" if found else "encoder"],
+        "products": len(products) < 2 and "The reviews do not name two or more products.",
+        "changes": not tested
+        and (
+            "Too few reviews have dates to tell."
             if "date" in reviews
             else "The reviews have no dates."
-        )
-    can_check = rated and everyone["rating"].nunique() <= MOST_RATINGS
-    if (odd := mismatches.mismatches(everyone, tones, ends) if can_check else None) is None:
-        odd = pd.DataFrame(columns=mismatches.COLUMNS)
-        missing["mismatches"] = (
-            "There are too few happy and unhappy reviews, on too few steps of the scale, to tell."
-            if rated
-            else "The reviews have no ratings."
-        )
-    if (shown := lists_to_show(everyone)) is None:
-        shown = pd.DataFrame(columns=SHOWN)
-        missing["show_first"] = "The reviews have no helpful votes, or too few to learn from."
+        ),
+        "mismatches": odd is None
+        and (TOO_FEW_RATINGS if rated else "The reviews have no ratings."),
+        "show_first": shown is None
+        and "The reviews have no helpful votes, or too few to learn from.",
+    }
+    odd = pd.DataFrame(columns=mismatches.COLUMNS) if odd is None else odd
     return Brief(
-        themes[[*first, *themes.columns.drop(first)]],
-        mentions,
-        alerts(reviews, has),
-        odd.join(everyone.reindex(columns=["product", "title", "text"])).reset_index(drop=True),
-        shown.reindex(columns=SHOWN).reset_index(drop=True),
-        sorted(chosen, key=lambda theme: themes["theme"].tolist().index(theme.name)),
-        missing,
+        themes,
+        mentions.join(reviews.reindex(columns=["rating", "product", "date"]), on="row"),
+        alerts(reviews, has, focus),
+        products,
+        odd.join(reviews.reindex(columns=["product", "title", "text"])).reset_index(drop=True),
+        pd.DataFrame(shown, columns=SHOWN).reset_index(drop=True),
+        compare(reviews.loc[own], has.loc[own_read], days) if days else None,
+        sorted(chosen, key=lambda theme: has.columns.get_loc(theme.name)),
+        {section: reason for section, reason in reasons.items() if reason},
         reviews,
-        len(table),
-        everyone["rating"].mean(),
+        has,
+        focus,
+        own,
+        [product for product in tested if product is not None],
         ends,
+        scale_change,
         rated,
-        sampled,
         found is not None,
         pd.Index([] if clauses is None else clauses["row"][clauses["is_foreign"]].unique()),
         0 if clauses is None else clauses["row"][clauses["stars"].isna()].nunique(),
     )
 
 
+def alerts(reviews: pd.DataFrame, has: pd.DataFrame, focus: str | None = None) -> pd.DataFrame:
+    """`rate` is the product's, or that from `start` to `end`. `other_rate` is its opposite.
+
+    The changes of a `focus` are its own, whether or not its rivals share them.
+    """
+    faults = product_alerts(reviews, has)
+    if focus is None:
+        found = changes(reviews, has, faults)
+    else:
+        own = changes(reviews[reviews["product"] == focus], has, faults)
+        found = [alert | {"product": focus} for alert in own]
+    table = pd.DataFrame([*faults.to_dict("records"), *found], columns=ALERTS + ALERT_DATES[1:])
+    return table.astype(dict.fromkeys(ALERT_DATES, "datetime64[s]"))
+
+
 def themed(
     clauses: pd.DataFrame, reviews: pd.DataFrame, given: list[Theme]
 ) -> tuple[list[Theme], pd.DataFrame] | None:
-    """The themes and their mentions, or None if an encoder cannot be had."""
+    """The themes of these reviews, and all their mentions. None if an encoder cannot be had."""
     encoders = SentenceEncoders()
     try:
-        themes = given or choose(clauses, reviews, encoders)
+        themes = given or choose(clauses[clauses["row"].isin(reviews.index)], reviews, encoders)
         return themes, match(clauses[clauses["is_complaint"]], themes, encoders)
     except HubError as error:
         tell(f"{error} Going on without themes.")
@@ -230,16 +291,21 @@ def counted_stars(model: Model, reviews: pd.DataFrame) -> pd.Series:
     return pd.concat(model.predict(part)["expected_rating"] for part in parts)
 
 
-def summary(themes: list[Theme], mentions: pd.DataFrame, reviews: int) -> pd.DataFrame:
-    """Each theme's reviews, the commonest things said, and two sure quotes that say one thing."""
+def summary(
+    themes: list[Theme], mentions: pd.DataFrame, has: pd.DataFrame, reviews: pd.DataFrame
+) -> pd.DataFrame:
+    """The costliest first, with the commonest things said, and two quotes that say one thing."""
     rows = []
     for theme in themes:
         own = mentions[mentions["theme"] == theme.name]
-        words = ", ".join(f"{phrase} ({count:,})" for phrase, count in commonest(own))
+        words = ", ".join(f"“{phrase}” in {count:,}" for phrase, count in commonest(own))
         said = own.drop_duplicates("row")["clause"]
         count, said = len(said), said[~said.str.lower().duplicated()]
         is_poor = (said.str.len() < SHORTEST_QUOTE) | said.str.contains(AND)
         quotes = [*said[~is_poor], *said[is_poor], "", ""]
-        rows.append([theme.name, count, count / reviews, words, *quotes[:2], theme.is_grave])
+        rows.append([theme.name, count, count / len(has), words, *quotes[:2], theme.is_grave])
     columns = ["theme", "reviews", "share", "words", "quote_1", "quote_2", "grave"]
-    return pd.DataFrame(rows, columns=columns)
+    table = pd.DataFrame(rows, columns=columns)
+    costs = stars_lost(has, reviews["rating"][has.index])
+    table = table.join(costs, on="theme")[[*columns[:2], *costs, *columns[2:]]]
+    return table.sort_values("stars_lost", ascending=False, kind="stable", ignore_index=True)

@@ -1,101 +1,157 @@
-"""The likeliest change in one product's rating or themes, and a permutation test of it."""
+"""What changed in the whole file, and what in one product more than in the others."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.special import xlogy
+from scipy.stats import false_discovery_control
 
 from reviewkit.data.arrays import Array
+from reviewkit.findings.products import FEWEST_MENTIONS, length_classes
+from reviewkit.findings.timeline import Timeline
 
-FEWEST_ON_A_SIDE, MOST_CUTS = 10, 24
-ENOUGH = 10  # Shuffles that beat the real dates. After so many, more would change nothing.
+RATING = "(rating)"  # In place of a theme.
+FEWEST_DATED = 40  # Reviews of a product. With fewer, even a fall of a whole star may not show.
+# The share of false alerts allowed among changes: of ratings, of a product's own faults, of others.
+ALLOWANCES = {"rating": 0.04, "own fault": 0.06, "theme": 0.01}
+# A smaller change is not worth a manager's time: a twentieth of the scale, or half as many again.
+LEAST_GAP, LEAST_RATIO = 0.05, 1.5
+
+Alert = dict[str, Any]
+
+
+def changes(reviews: pd.DataFrame, has: pd.DataFrame, faults: pd.DataFrame) -> list[Alert]:
+    """The latest first. `faults` are the product alerts, which were found without the dates.
+
+    Those are few, and are tested by themselves, so that a new fault is not lost among thousands of
+    tests. A test's `weight` is its part of the allowance: larger for a large product, and for a
+    fault that the others hardly have.
+    """
+    history, tests, found = History(reviews, has), [], []
+    rarity = faults["rate"] / (faults["other_rate"] + faults["rate"] / 50)  # At most 50 times.
+    own_faults = dict(
+        zip(zip(faults["product"], faults["theme"], strict=True), rarity, strict=True)
+    )
+    sizes = sorted(map(len, history.groups.values()))
+    for product, rows in history.groups.items():
+        size = min(len(rows), sizes[-2:][0])  # The whole file counts as its largest product does.
+        for series, timeline in history.timelines(product):
+            family, weight = "rating" if series == RATING else "theme", size
+            if (product, series) in own_faults:
+                family, weight = "own fault", own_faults[product, series]
+            chance = timeline.chance()
+            if product is not None and chance < max(ALLOWANCES.values()):
+                timeline = timeline.against(history.of_others(series, rows).trend())
+                chance = max(chance, timeline.chance())
+            tests.append((family, weight, chance, product, series, timeline))
+    columns = ["family", "weight", "chance", "product", "series", "timeline"]
+    for family, table in pd.DataFrame(tests, columns=columns, dtype=object).groupby("family"):
+        chances = (table["chance"] * table["weight"].mean() / table["weight"]).astype(float)
+        # A change of the whole file must not lower the bar for blaming a product.
+        is_whole = table["product"].isna()
+        q = false_discovery_control(chances.mask(is_whole, 1).clip(upper=1))
+        table = table.assign(q=np.where(is_whole, chances * len(table), q))
+        for test in table[table["q"] <= ALLOWANCES[family]].itertuples():
+            alerts = history.alerts(test.product, test.series, test.timeline)
+            found += [alert | {"q": test.q} for alert in alerts]
+    return sorted(found, key=lambda alert: (-alert["start"].value, alert["q"]))
 
 
 def periods(dates: pd.Series) -> pd.Series:
-    """The start of each date's month; or of its day, in a file of under four months."""
-    months = dates.dt.to_period("M").dt.start_time
-    return months if months.nunique() > 3 else dates.dt.normalize()
+    """Each date's month; or its day, in a file of under four months."""
+    months = dates.dt.to_period("M")
+    return months if months.nunique() > 3 else dates.dt.to_period("D")
 
 
-def lengths(reviews: pd.DataFrame) -> Array:
-    """A number that reviews of like length share."""
-    return pd.factorize(np.floor(2 * np.log2(reviews["text"].str.len() + 20)))[0]
+class History:
+    """The dated reviews. `groups` has the positions of those that are enough to test.
 
-
-class Timeline:
-    """Series 0 is the rating, and the others are the themes. A score is a log likelihood ratio.
-
-    A long review has more of every theme, and reviews get shorter over the years. So a theme is
-    held against what reviews of those lengths lead one to expect, and its dates are shuffled only
-    among reviews of like length. That costs power, and a test for `only_rises` in themes needs none
-    of it.
+    They are under their product's name, and all of them together under None.
     """
 
-    def __init__(self, rows: pd.DataFrame, has: pd.DataFrame, only_rises: bool) -> None:
-        self.names, self.only_rises = list(has), only_rises
-        self.steps, self.dates = pd.factorize(rows["period"], sort=True)
-        self.lengths = lengths(rows) * (not only_rises)
-        self.hits, self.themes = np.nonzero(has.to_numpy(bool))
-        self.totals = has.sum().to_numpy(float)
-        usual = has.groupby(self.lengths).transform("mean").astype(float)
-        self.expected = usual.groupby(self.steps).sum().cumsum().to_numpy()
-        ratings = rows["rating"].to_numpy(float)
-        self.ratings = (not only_rises) * (ratings - ratings.mean()) / (ratings.std() or 1)
-        self.before = np.bincount(self.steps).cumsum()
-        self.cuts = np.flatnonzero(
-            np.minimum(self.before, len(rows) - self.before) >= FEWEST_ON_A_SIDE
+    def __init__(self, reviews: pd.DataFrame, has: pd.DataFrame) -> None:
+        dated = reviews.reindex(columns=["date", "product", "text", "rating", "height"])
+        self.dated = dated = dated.dropna(subset="date").astype({"date": "datetime64[s]"})
+        self.codes, self.periods = pd.factorize(periods(dated["date"]), sort=True)
+        self.products = pd.factorize(dated["product"], use_na_sentinel=False)[0]
+        groups: dict[str | None, Array] = {None: np.arange(len(dated))}
+        if dated["product"].nunique() > 1:
+            groups |= dated.groupby("product").indices
+        self.groups = {
+            product: rows
+            for product, rows in groups.items()
+            if len(rows) >= FEWEST_DATED and np.ptp(self.codes[rows])
+        }
+        # A review that was not read for themes has no value for them.
+        themes = has.astype(float).reindex(dated.index)
+        self.values = {RATING: dated["height"].to_numpy(float)}
+        self.values |= {name: column.to_numpy() for name, column in themes.items()}
+        # A long review has more of every theme, and reviews get shorter over the years.
+        usual = themes.sum(axis=1, min_count=1).groupby(length_classes(dated)).transform("mean")
+        self.proneness = usual.clip(lower=usual.mean() / 10).to_numpy()
+
+    def timelines(self, product: str | None) -> Iterator[tuple[str, Timeline]]:
+        rows = self.groups[product]
+        for series, values in self.values.items():
+            if series == RATING or np.nansum(values[rows]) >= FEWEST_MENTIONS:
+                yield series, self.timeline(series, rows, np.zeros_like(self.products))
+
+    def of_others(self, series: str, rows: Array) -> Timeline:
+        """Each other product is held to its own mean, so that a new mix of them is no trend."""
+        return self.timeline(series, np.delete(np.arange(len(self.dated)), rows), self.products)
+
+    def timeline(self, series: str, rows: Array, groups: Array) -> Timeline:
+        rows = rows[~np.isnan(self.values[series][rows])]
+        values, groups = self.values[series][rows], groups[rows]
+        weights = np.ones(len(rows)) if series == RATING else self.proneness[rows]
+        shares = np.bincount(groups, values)[groups] / np.bincount(groups, weights)[groups]
+        expected = (shares * weights).clip(max=1)
+        reviews, observed, expected = (
+            np.bincount(self.codes[rows], v, len(self.periods)) for v in (None, values, expected)
         )
-        # The test tries a few cuts, to be quick. Then the date is chosen among them all.
-        marks = np.linspace(0, len(rows), MOST_CUTS + 2)[1:-1]
-        picks = np.searchsorted(self.before[self.cuts], marks).clip(max=len(self.cuts) - 1)
-        self.few = self.cuts[np.unique(picks)] if len(self.cuts) > MOST_CUTS else self.cuts
-        self.scores = self.real(self.few).max(axis=0, initial=0)
-
-    def chances(self, most: int) -> Array:
-        """For each series, how often shuffled dates give as high a score in any series."""
-        random, highest = np.random.default_rng(0), np.zeros(0)
-        by_length, size = np.argsort(self.lengths, kind="stable"), len(self.steps)
-        while len(highest) < most and (highest >= self.scores.max() - 1e-9).sum() < ENOUGH:
-            keys = random.random((max(5, min(100, 200_000 // size)), size))
-            alike = np.empty(keys.shape, int)
-            alike[:, by_length] = self.steps[np.argsort(keys + self.lengths, axis=1)]
-            free = random.permuted(np.broadcast_to(self.steps, keys.shape), axis=1)
-            highest = np.r_[highest, self.ratios(free, alike, self.few).max(axis=(1, 2), initial=0)]
-        return ((highest[:, None] >= self.scores - 1e-9).sum(axis=0) + 1) / (len(highest) + 1)
-
-    def date(self, series: int) -> pd.Timestamp:
-        """The first period after the change: the median of where the likelihood puts it."""
-        return self.dates[self.cut(series) + 1]
-
-    def cut(self, series: int) -> int:
-        scores = self.real(self.cuts)[:, series]
-        mass = np.exp(scores - scores.max()).cumsum()
-        return int(self.cuts[np.searchsorted(mass, mass[-1] / 2)])
-
-    def rose(self, series: int) -> bool:
-        cut = self.cut(series)
-        early = (self.steps[self.hits[self.themes == series - 1]] <= cut).sum()
-        return bool(early < self.expected[cut, series - 1])
-
-    def real(self, cuts: Array) -> Array:
-        return self.ratios(self.steps[None], self.steps[None], cuts)[0]
-
-    def ratios(self, free: Array, alike: Array, cuts: Array) -> Array:
-        """A score for each shuffle, cut and series, given each review's period in each shuffle."""
-        count, spans, themes = len(free), len(cuts) + 1, len(self.totals)
-        span_of, offsets = (
-            np.searchsorted(cuts, np.arange(len(self.dates))),
-            spans * np.arange(count)[:, None],
+        varies = len(values) and np.ptp(values)
+        dispersion = values.var() / values.mean() / (1 - values.mean()) if varies else 1
+        return Timeline(
+            reviews, observed, expected, dispersion, len(np.unique(self.products[rows])) > 1
         )
-        sums = np.bincount(
-            (span_of[free] + offsets).ravel(), np.tile(self.ratings, count), count * spans
-        )
-        sums, before = sums.reshape(count, spans).cumsum(axis=1)[:, :-1], self.before[cuts]
-        rating = sums**2 / (before * (1 - before / len(self.steps))) / 2
 
-        cells = (span_of[alike[:, self.hits]] + offsets) * themes + self.themes
-        seen = np.bincount(cells.ravel(), minlength=count * spans * themes)
-        early, due = seen.reshape(count, spans, themes).cumsum(axis=1)[:, :-1], self.expected[cuts]
-        late, late_due = self.totals - early, self.totals - due
-        theme = xlogy(early, early / due.clip(1e-9)) + xlogy(late, late / late_due.clip(1e-9))
-        theme *= (late > late_due) | (not self.only_rises)
-        return np.concatenate([rating[:, :, None], theme], axis=2)
+    def alerts(self, product: str | None, series: str, timeline: Timeline) -> Iterator[Alert]:
+        """Each step, with the stretches on its sides; or a drift, with its first and last third."""
+        kind, bounds = "change", timeline.steps()[0]
+        if timeline.drift() is None:
+            for at in range(len(bounds) - 2, 0, -1):
+                if not is_large(series, timeline, *pairwise(bounds[at - 1 : at + 2])):
+                    del bounds[at]
+            pairs = list(pairwise(pairwise(bounds)))
+        else:
+            before = timeline.totals[0]
+            early, late = (abs(before - before[-1] * share).argmin() for share in (1 / 3, 2 / 3))
+            kind, pairs = "drift", [((0, early), (late, bounds[-1]))]
+        rows = self.groups[product]
+        rows = rows[~np.isnan(self.values[series][rows])]
+        values = self.dated["rating"].to_numpy() if series == RATING else self.values[series]
+        for pair in pairs:
+            if not is_large(series, timeline, *pair):
+                continue
+            alert: Alert = {"kind": kind, "product": product, "theme": series}
+            for prefix, (first, last) in zip(("other_", ""), pair, strict=True):
+                side = rows[(first <= self.codes[rows]) & (self.codes[rows] < last)]
+                alert[f"{prefix}start"] = self.periods[self.codes[side].min()].start_time
+                alert[f"{prefix}end"] = self.periods[self.codes[side].max()].end_time.normalize()
+                alert |= {f"{prefix}rate": values[side].mean(), f"{prefix}reviews": len(side)}
+            yield alert | {"date": alert["start"] if kind == "change" else None}
+
+
+def is_large(series: str, timeline: Timeline, *stretches: tuple[int, int]) -> bool:
+    """Both as it stands, and beside what was expected."""
+    reviews, observed, expected = np.diff(timeline.totals[:, stretches])[..., 0]
+    if not reviews.all():
+        return False
+    if series == RATING:
+        gaps = np.diff([observed, observed - expected] / reviews)
+        return bool((gaps >= LEAST_GAP).all() or (gaps <= -LEAST_GAP).all())
+    before, after = (observed / [reviews, expected.clip(min=1e-9)]).T
+    is_clear = (after >= LEAST_RATIO * before).all() or (before >= LEAST_RATIO * after).all()
+    return bool(observed.any() and is_clear)

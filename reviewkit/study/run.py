@@ -15,7 +15,7 @@ from reviewkit.predictor.encoder.extra import DEFAULT_MINUTES
 PACKAGE = Path(__file__).resolve().parents[1]
 # Holds the notebooks' sources and the recorded results: the checkout, or the wheel's copy of them.
 HOME = PACKAGE / "bundled" if (PACKAGE / "bundled").is_dir() else PACKAGE.parent
-BRIEF_TABLES = ("themes", "mentions", "alerts", "show_first", "mismatches")
+BRIEF_TABLES = ("themes", "mentions", "alerts", "products", "show_first", "mismatches")
 BRIEF_FILES = ("brief.html", "themes.txt", *(f"{table}.csv" for table in BRIEF_TABLES))
 
 

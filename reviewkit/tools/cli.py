@@ -187,6 +187,18 @@ def brief(
     themes: Annotated[
         Path | None, from_make("themes", "Your own themes, in the form of a brief's themes.txt.")
     ] = None,
+    since: Annotated[
+        str | None,
+        from_make(
+            "since", "Compare the time from this day on with the time before.", metavar="YYYY-MM-DD"
+        ),
+    ] = None,
+    focus: Annotated[
+        str | None,
+        from_make(
+            "focus", "One product, held against the others as its rivals.", metavar="PRODUCT"
+        ),
+    ] = None,
     fast: Annotated[bool, from_make("fast", "Use no encoder, and so find no themes.")] = False,
     *,
     options: Options,
@@ -196,7 +208,7 @@ def brief(
     from reviewkit.tools.brief.files import PAGE, make_brief
 
     out = out or Path("build", f"{Run.of(file).folder.name}-brief")
-    found = make_brief(file, out, themes, fast, options)
+    found = make_brief(file, out, themes, fast, since, focus, options)
     typer.echo(
         found.missing.get("themes", f"Themes: {len(found.themes)}.")
         + f" Alerts: {len(found.alerts):,}. Wrote {out / PAGE}, and the tables beside it."
@@ -266,6 +278,9 @@ def predict(
     ] = "-",
     *,
     out: Annotated[Path, typer.Option(help="The CSV file to write.")],
+    themes: Annotated[
+        Path | None, typer.Option(help="A brief's themes.txt, or your own. Adds the column themes.")
+    ] = None,
     fast: Fast = False,
     options: Options,
 ) -> None:
@@ -274,9 +289,14 @@ def predict(
     from reviewkit.predictor.general import load_model
     from reviewkit.tools.commands import predict
 
-    check_csv("predict", out, options, file, model)
+    check_csv("predict", out, options, file, model, *filter(None, [themes]))
+    tagger = None
+    if themes:
+        from reviewkit.findings.themes.tagging import Tagger
+
+        tagger = Tagger(themes)
     with local(file) as path:
-        notes = predict.predict(load_model(model, fast), path, name_of(file), options, out)
+        notes = predict.predict(load_model(model, fast), path, name_of(file), options, out, tagger)
     typer.echo("\n".join(notes), err=True)
 
 

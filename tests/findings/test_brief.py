@@ -10,8 +10,8 @@ from scipy.stats import fisher_exact
 from sklearn.linear_model import LinearRegression
 
 from reviewkit.data.votes import Votes
-from reviewkit.findings.alerts import RATING, alerts
-from reviewkit.findings.briefing import brief_with
+from reviewkit.findings.briefing import alerts, brief_with
+from reviewkit.findings.changes import RATING
 from reviewkit.findings.costs import stars_lost
 from reviewkit.findings.merit import updated
 from reviewkit.text.clauses import clauses
@@ -62,8 +62,11 @@ def test_the_faulty_product_and_the_month_are_named(found):
     assert (theme_of(found, "rash"), "P1") in zip(
         products["theme"], products["product"], strict=True
     )
-    [change] = found.alerts.query("kind == 'change'").to_dict("records")
-    assert (change["product"], change["theme"]) == ("P2", theme_of(found, "motor"))
+    [change] = found.alerts.query(
+        "kind == 'change' and product == 'P2' and theme != @RATING"
+    ).to_dict("records")
+    assert change["theme"] == theme_of(found, "motor")
+    assert set(found.alerts.query("kind != 'product'")["product"].dropna()) == {"P2"}
     assert abs(change["date"] - pd.Timestamp("2024-07-01")).days <= 31
 
 

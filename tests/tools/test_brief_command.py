@@ -1,11 +1,14 @@
 """`reviewkit brief`, as an analyst runs it."""
 
+import re
+
 import pandas as pd
 import pytest
 from brief_samples import shop, word_counting_model
 from bs4 import BeautifulSoup
 from typer.testing import CliRunner
 
+from reviewkit.predictor.file import save_model
 from reviewkit.study.run import BRIEF_FILES
 from reviewkit.tools.cli import app
 from reviewkit.tools.report.folder import redrafting
@@ -19,6 +22,7 @@ def brief(tmp_path, monkeypatch, small_catalogue):
     monkeypatch.setattr(
         "reviewkit.findings.briefing.general_model", lambda *_: word_counting_model()
     )
+    monkeypatch.setattr("reviewkit.findings.themes.tagging.with_encoders", word_counting_model)
 
     def run(table, *more, status=0):
         table.to_csv("reviews.csv", index=False)
@@ -38,7 +42,8 @@ def contents(folder):
 
 
 def page(folder):
-    return BeautifulSoup((folder / "out/brief.html").read_text("utf-8"), "html.parser")
+    html = " ".join((folder / "out/brief.html").read_text("utf-8").split())
+    return BeautifulSoup(re.sub(r"(?<=>) (?=<)", "", html), "html.parser")
 
 
 def test_the_page_names_products_keeps_text_as_text_and_comes_out_the_same(brief, tmp_path):
@@ -50,14 +55,14 @@ def test_the_page_names_products_keeps_text_as_text_and_comes_out_the_same(brief
     assert "P2 =1+" in soup.text and "$x^2$" in soup.text and not soup.select("script, link")
     assert soup.select_one("img")["src"].startswith("data:image/png")
     assert pd.read_csv("out/mismatches.csv")["text"][0].startswith("'=1+1")
-    assert pd.read_csv("out/alerts.csv")["product_name"].str.endswith(HOSTILE).all()
+    assert pd.read_csv("out/products.csv")["product_name"].str.endswith(HOSTILE).all()
     brief(table, "--product", "sku")
     assert contents(tmp_path / "out") == first
 
 
 def test_a_file_of_texts_alone_says_what_it_lacks_and_keeps_its_headers(brief, tmp_path):
     assert "estimated from the text" in brief(shop(200)[["text"]])
-    for sentence in "by the general model", "have no dates", "no helpful votes", "lid leaks":
+    for sentence in "estimated all stars", "have no dates", "no helpful votes", "Leaks":
         assert sentence in page(tmp_path).text
     empty = pd.read_csv("out/alerts.csv")
     assert empty.empty and list(empty)[:4] == ["kind", "product", "theme", "date"]
@@ -98,7 +103,7 @@ def test_without_the_hub_it_says_so_and_gives_the_rest(tmp_path, monkeypatch):
 
 
 def test_the_page_hides_contact_details(brief, tmp_path):
-    table = shop(300)[["text", "rating"]]
+    table = shop(300)[["text", "rating", "date"]]
     table["text"] = "Ask jo@example.com or 555-0123. " + table["text"]
     brief(table)
     assert "[hidden]" in page(tmp_path).text
@@ -122,8 +127,8 @@ def test_the_page_says_what_its_figures_leave_out(brief, tmp_path):
     bare = pd.DataFrame({"marks": [10] * 80})
     assert "The scale is 1 to 10" in brief(pd.concat([written, bare]), "--rating", "marks")
     text = " ".join(page(tmp_path).text.split())
-    assert "is 9.00, on a scale of 1 to 10, from the column “marks”" in text
-    assert "80 ratings have no text. With those the average is 9.80" in text
+    assert "Average rating 9.0 of 10" in text and "from the column “marks”" in text
+    assert "80 ratings have no text. With those the file’s average is 9.8" in text
     assert "2 with dates in the future" in text and "1 with dates that could not be read" in text
 
 
@@ -139,4 +144,63 @@ def test_the_page_counts_the_unhappy_reviews_that_got_no_theme(brief, tmp_path):
     texts = [f"The lid leaks {n}" for n in range(9)] + [f"Very disappointed {n}" for n in range(3)]
     brief(pd.DataFrame({"text": [*texts, "Very nice"], "rating": [1] * 12 + [5]}))
     assert "3 of the 12 unhappy reviews (25%) got no theme" in page(tmp_path).text
-    assert "lid leaks (9)" in page(tmp_path).text
+    assert "“lid leaks” in 9" in page(tmp_path).text
+
+
+def test_mentions_lead_to_the_users_rows_and_count_as_the_page_does(brief, tmp_path):
+    table = shop(300).assign(review_id=[f"R{n:04}" for n in range(300)])
+    table["text"] = table["text"].str.replace(". ", ".\n").mask(table.index % 7 == 3)
+    brief(table)
+    mentions = pd.read_csv("out/mentions.csv", parse_dates=["date"])
+    own = table.loc[mentions["source_row"] - 2].reset_index(drop=True)
+    for column in "rating", "product", "date", "review_id":
+        assert mentions[column].tolist() == own[column].tolist()
+    assert all(map(str.__contains__, own["text"], mentions["clause"]))
+    leaks = mentions[mentions["theme"] == "Leaks"]
+    assert f"In {len(leaks)} reviews" in page(tmp_path).text
+    products = pd.read_csv("out/products.csv").set_index("product")
+    assert (products["Leaks"] * products["reviews"]).round().to_dict() == dict(
+        leaks["product"].value_counts()
+    )
+
+
+def test_a_theme_opens_on_whole_reviews_and_a_grave_one_is_in_the_summary(brief, tmp_path):
+    brief(table := shop())
+    soup = page(tmp_path)
+    quotes = soup.select_one("#complaints ~ ol details").select("blockquote div")
+    assert len(quotes) == 3 and all("leaks" in quote.mark.text for quote in quotes)
+    assert {quote.text.split()[-1] for quote in quotes} <= set(table["text"].str.split().str[-1])
+    rashes = table["text"].str.contains("rash").sum()
+    assert f"Skin reaction: {rashes} reviews" in soup.select_one("#summary").text
+    assert f"P1: {rashes}." in soup.select_one("#grave ~ ul").text
+    assert all((tmp_path / "out" / a["href"]).exists() for a in soup.select("a[href$=csv]"))
+
+
+def test_a_focus_counts_its_own_complaints_beside_its_rivals(brief, tmp_path):
+    brief(table := shop(), "--focus", "p2", "--since", "2024-07-01")
+    own, text = table[table["product"] == "P2"], page(tmp_path).text
+    themes = pd.read_csv("out/themes.csv").set_index("theme")
+    assert themes["reviews"]["Leaks"] == own["text"].str.contains("leaks").sum()
+    assert f"Its rivals: {table.drop(own.index)['text'].str.contains('leaks').mean():.0%}" in text
+    late = own["rating"][own["date"] >= "2024-07"]
+    assert f"{len(late)} reviews, rated {late.mean():.1f}" in text and "a clear fall" in text
+    assert "such as 'p2'" in brief(table, "--focus", "P22", status=2)
+    assert "--since is a day" in brief(table, "--since", "07/01/24", status=2)
+
+
+def test_the_page_says_which_products_were_tested(brief, tmp_path):
+    table = shop(300)
+    brief(table.assign(product=table["product"].where(table.index >= 20, "Rare")))
+    assert "6 of the 7 products" in page(tmp_path).text
+
+
+def test_predict_gives_the_themes_that_the_brief_counted(brief, tmp_path, trained):
+    brief(shop(300)[["text", "rating"]])
+    save_model(trained, tmp_path / "model")
+    words = "predict model reviews.csv --themes out/themes.txt --out tagged.csv"
+    assert CliRunner().invoke(app, words.split()).exit_code == 0
+    tagged = pd.read_csv("tagged.csv")["themes"].str.split("; ").explode().dropna()
+    mentions = pd.read_csv("out/mentions.csv")
+    assert len(tagged) > 50 and set(tagged.items()) == set(
+        zip(mentions["source_row"] - 2, mentions["theme"], strict=True)
+    )

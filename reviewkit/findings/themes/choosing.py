@@ -2,20 +2,21 @@
 
 import pandas as pd
 
-from reviewkit.findings.alerts import FEWEST_MENTIONS, product_alerts
+from reviewkit.findings.products import FEWEST_MENTIONS, product_alerts
 from reviewkit.findings.themes.discovery import discover, is_true_to_name
 from reviewkit.findings.themes.file import Theme, bundled, trades
 from reviewkit.findings.themes.likeness import SentenceEncoders
 from reviewkit.findings.themes.matching import SURE, match, nearest
 
 MOST_THEMES = 25  # A longer list is not read.
+FEWEST_GRAVE = 2  # Sure mentions. A single one is too often a figure of speech.
 
 
 def choose(clauses: pd.DataFrame, reviews: pd.DataFrame, encoders: SentenceEncoders) -> list[Theme]:
     """`reviews` has each one's `height` on the scale. The unhappy ones count most.
 
-    A fifth of the places are kept for grave faults, and a fifth for those of one product, since
-    both may be rare.
+    Three fifths of the places go to the commonest. Then come the grave faults, and up to a fifth
+    that are one product's own, since both may be rare.
     """
     complaints, catalogue = clauses[clauses["is_complaint"]], bundled("catalogue")
     if complaints["row"].nunique() < FEWEST_MENTIONS:
@@ -27,7 +28,7 @@ def choose(clauses: pd.DataFrame, reviews: pd.DataFrame, encoders: SentenceEncod
     discovered = [theme for theme in discovered if is_true_to_name(theme, mentions)]
     candidates = {theme.name: theme for theme in catalogue + discovered}
 
-    has = marks(mentions, [name for name in present(mentions) if name in candidates], reviews.index)
+    has = marks(mentions, present(mentions, candidates), reviews.index)
     unhappiness = has.T @ (1 - reviews["height"])
     ranked = unhappiness.sort_values(ascending=False, kind="stable").index.tolist()
     strays = of_other_trades(has)
@@ -35,8 +36,8 @@ def choose(clauses: pd.DataFrame, reviews: pd.DataFrame, encoders: SentenceEncod
     common = usual[: MOST_THEMES * 3 // 5]
     spare = [name for name in ranked if name not in common]
     grave = [name for name in spare if candidates[name].is_grave]
-    peculiar = dict.fromkeys(str(alert["theme"]) for alert in product_alerts(reviews, has[spare]))
-    rare = grave[: MOST_THEMES // 5] + list(peculiar)[: MOST_THEMES // 5]
+    peculiar = dict.fromkeys(product_alerts(reviews, has[spare])["theme"])
+    rare = grave + list(peculiar)[: MOST_THEMES // 5]
     chosen = [candidates[name] for name in dict.fromkeys(common + rare + usual)][:MOST_THEMES]
     if not set(chosen).isdisjoint(discovered):  # With fewer rivals, one may have grown too wide.
         mentions = match(complaints, chosen, encoders)
@@ -50,14 +51,19 @@ def of_other_trades(has: pd.DataFrame) -> set[str]:
     return {name for names in rare for name in names}
 
 
-def present(mentions: pd.DataFrame) -> list[str]:
+def present(mentions: pd.DataFrame, candidates: dict[str, Theme]) -> list[str]:
     """Those of which several reviews speak, and a quarter of them surely.
 
     A fault of another trade gathers only near misses.
     """
-    best = mentions.groupby(["theme", "row"])["match"].max()
-    counts, sure = best.groupby("theme").size(), (best >= SURE).groupby("theme").sum()
-    return counts.index[(counts >= FEWEST_MENTIONS) & (4 * sure >= counts)].tolist()
+    found = []
+    for name, best in mentions.groupby(["theme", "row"])["match"].max().groupby("theme"):
+        sure = (best >= SURE).sum()
+        if name in candidates and sure >= len(best) / 4:
+            is_grave = candidates[name].is_grave and sure >= FEWEST_GRAVE
+            if is_grave or len(best) >= FEWEST_MENTIONS:
+                found.append(name)
+    return found
 
 
 def marks(mentions: pd.DataFrame, names: list[str], rows: pd.Index) -> pd.DataFrame:

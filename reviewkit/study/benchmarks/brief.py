@@ -44,6 +44,13 @@ def planted() -> pd.DataFrame:
     return pd.DataFrame(shown).reset_index("kind")
 
 
+def simulations() -> pd.DataFrame:
+    rows = table("brief_simulations").reset_index()
+    rows["case"] += rows["products"].map({1: ", alone", 12: ", among twelve"})
+    shares = rows.pivot_table("right", "case", "corpus", sort=False).map("{:.0%}".format)
+    return shares.rename_axis(index="share of runs judged rightly", columns=None)
+
+
 def shuffled() -> pd.DataFrame:
     silent = table("brief_shuffled")["alerts"] == 0
     return silent.groupby("corpus", sort=False).agg(tally).to_frame("runs with no alert")

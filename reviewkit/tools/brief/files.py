@@ -13,7 +13,7 @@ from reviewkit.data.reading.options import Options
 from reviewkit.data.reading.unrated import product_names, read_any
 from reviewkit.data.table import Reading
 from reviewkit.data.writing import check_target, whole_or_nothing, write_text
-from reviewkit.findings.briefing import Brief, brief
+from reviewkit.findings.briefing import Brief, brief, product_named
 from reviewkit.findings.themes.file import read_themes, themes_text
 from reviewkit.study.run import BRIEF_FILES, BRIEF_TABLES
 from reviewkit.tools.brief.page import page
@@ -23,7 +23,15 @@ from reviewkit.tools.report.folder import check_names, own_files, redrafting
 PAGE, THEMES = BRIEF_FILES[:2]
 
 
-def make_brief(source: str, out: Path, themes: Path | None, fast: bool, options: Options) -> Brief:
+def make_brief(
+    source: str,
+    out: Path,
+    themes: Path | None,
+    fast: bool,
+    since: str | None,
+    focus: str | None,
+    options: Options,
+) -> Brief:
     if themes and fast:
         raise DataError("--fast uses no encoder and finds no themes, so leave out --themes or it.")
     if themes:
@@ -36,8 +44,12 @@ def make_brief(source: str, out: Path, themes: Path | None, fast: bool, options:
         reading = read_any(path, name_of(source), options)
         tell(statement(reading))
         names = product_names(path, reading.name, options) if "product" in reading.reviews else {}
+        if focus and names:
+            focus = product_named(
+                focus, {id_: id_ for id_ in reading.reviews["product"].dropna()} | names
+            )
         with redrafting(out, False, out / THEMES if is_inside else path) as draft:
-            found = brief(reading.reviews, themes, reading.ends, fast)
+            found = brief(reading.reviews, themes, reading.ends, fast, since, focus)
             if not fast and (found.unread or not found.has_encoder) and has_themes(out):
                 raise DataError(
                     f"Without an encoder this brief lacks themes, and the one in {out} has some:"
@@ -74,13 +86,20 @@ def save_brief(found: Brief, reading: Reading, names: Mapping[str, str], folder:
     for name in BRIEF_TABLES:
         table = getattr(found, name)
         if name == "mentions":
-            table = table.sort_values("row", kind="stable")
-        if "date" in table:
-            table = table.assign(date=table["date"].dt.strftime("%Y-%m-%d"))
+            table = one_for_each_review(table)
+        if "row" in table and name != "products":
+            table = table.join(reading.origins, on="row")
+        for column in table.select_dtypes("datetime"):
+            table = table.assign(**{column: table[column].dt.strftime("%Y-%m-%d")})
         if names and "product" in table:
             table = table.assign(product_name=table["product"].map(names))
         with whole_or_nothing(folder / f"{name}.csv") as stream:
             write_rows(stream, table.apply(cells), pd.DataFrame(), header=True)
+
+
+def one_for_each_review(mentions: pd.DataFrame) -> pd.DataFrame:
+    """With a review's surest clause for each theme, so that a filter counts as the page does."""
+    return mentions.drop_duplicates(["row", "theme"]).sort_values("row", kind="stable")
 
 
 def cells(column: pd.Series) -> pd.Series:

@@ -3,6 +3,7 @@
 import io
 from base64 import b64encode
 from collections.abc import Mapping
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -12,110 +13,147 @@ import pandas as pd
 from reviewkit import plots
 from reviewkit.data.reading.dates import FUTURE, UNREADABLE
 from reviewkit.data.table import Reading
-from reviewkit.findings.alerts import RATING, dated_products
 from reviewkit.findings.briefing import Brief
+from reviewkit.findings.changes import FEWEST_DATED, RATING
 from reviewkit.text.clauses import plain
 from reviewkit.text.contacts import masked
 
-QUOTED, LISTED, PRODUCTS, CHANGES = 5, 6, 4, 2
+# What one page has room for. The tables have all the rest.
+THEMES, PRODUCTS, PRODUCT_ALERTS, CHANGES, EXAMPLES = 5, 12, 3, 5, 3
+LONGEST_EXAMPLE = 2000  # Characters on each side of the marked clause.
+FEWEST_RANKED = 30  # Reviews of a product. A share of fewer is too rough to rank it by.
+
+Row = dict[str, Any]
 
 
 def page(found: Brief, reading: Reading, names: Mapping[str, str]) -> str:
-    environment = jinja2.Environment(
-        autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True
-    )
+    environment = jinja2.Environment(autoescape=True, undefined=jinja2.StrictUndefined)
+    view = View(found, reading, names)
     environment.filters |= {
-        "name": lambda product: name_of(product, names),
+        "name": view.name,
         "short": short,
-        "share": lambda share: f"{share:.0%}" if share >= 0.02 or not share else f"{share:.1%}",
+        "share": lambda share: f"{share:.1%}" if 0 < share < 0.01 else f"{share:.0%}",
         "count": "{:,}".format,
-        "stars": lambda stars, digits=2: f"{stars:z.{digits}f}".replace("-", "−"),
+        "stars": lambda stars, digits=1: f"{stars:z.{digits}f}".replace("-", "−"),
     }
     template = environment.from_string(Path(__file__).with_name("page.html.j2").read_text("utf-8"))
-    themes = found.themes[found.themes["reviews"] > 0]
-    products, changes = (found.alerts[found.alerts["kind"] == k] for k in ("product", "change"))
-    shown, unhappy = found.show_first, found.reviews.index[found.reviews["height"] < 0.5]
-    unthemed = ~unhappy.isin(found.mentions["row"])
-    if shown["product"].notna().any():
-        sizes = shown["product"].map(found.reviews["product"].value_counts()).fillna(0)
-        shown = shown[shown["product"] == shown["product"][sizes.idxmax()]]
-    return template.render(
-        title=reading.name,
-        reading=reading,
-        brief=found,
-        mean=found.mean_rating,
-        mean_of_all=mean_of_all(reading) if found.is_rated else None,
-        undated={
-            reason: n for reason, n in reading.blanked.items() if reason in (UNREADABLE, FUTURE)
-        },
-        themes=records(themes[:LISTED]),
-        quoted=QUOTED,
-        longest=max(themes["stars_lost_high"].max(), 1e-9),
-        unthemed=unthemed,
-        unthemed_foreign=unthemed[unhappy.isin(found.foreign)],
-        products=[with_quote(found, alert) for alert in records(gravest(found, products))],
-        product_count=len(products),
-        changes=[with_plot(found, alert, names) for alert in records(changes[:CHANGES])],
-        change_count=len(changes),
-        mismatches=records(found.mismatches[:2]),
-        show_first=records(shown[:2]),
-        rating=RATING,
+    undated = {why: n for why, n in reading.blanked.items() if why in (UNREADABLE, FUTURE)}
+    limits = {"themes": THEMES, "alerts": PRODUCT_ALERTS, "changes": CHANGES}
+    fewest = {"dated": FEWEST_DATED, "ranked": FEWEST_RANKED}
+    facts = {"view": view, "brief": found, "reading": reading, "undated": undated}
+    return template.render(facts, most=limits, fewest=fewest, span=span, rating=RATING)
+
+
+@dataclass(frozen=True)
+class View:
+    """Picks from a brief what its page shows. `names` are the products' names by their ids."""
+
+    found: Brief
+    reading: Reading
+    names: Mapping[str, str]
+
+    def name(self, product: Any) -> str:
+        if pd.isna(product):
+            return "All reviews"
+        name = self.names.get(product, str(product))
+        return f"Product {name}" if name.isdigit() else short(name, 70)
+
+    def mean_of_all(self) -> float:
+        """The average of the file's ratings, with those that came without a text."""
+        ratings, (count, mean) = (
+            self.reading.reviews["rating"],
+            self.reading.textless_ratings or (0, 0),
+        )
+        written = len(ratings) + self.reading.dropped.get("not in the sample", 0)
+        return (written * ratings.mean() + count * mean) / (written + count)
+
+    def is_unthemed(self) -> pd.Series:
+        """For each unhappy review that was read."""
+        has = self.found.has.loc[self.found.has.index.intersection(self.found.own)]
+        return ~has[self.found.reviews["height"][has.index] < 0.5].any(axis=1)
+
+    def compared(self) -> list[Row]:
+        """The largest products, with the focus and the lowest rated among them; the worst first."""
+        table = self.found.products.assign(
+            shares=self.found.products.iloc[:, 3:].to_numpy().tolist()
+        )
+        lowest = table[table["reviews"] >= FEWEST_RANKED].nsmallest(1, "rating")
+        wanted = pd.concat([table[table["product"] == self.found.focus], lowest, table])
+        shown = wanted.drop_duplicates("product")[:PRODUCTS]
+        return shown.sort_values("rating", kind="stable").to_dict("records")
+
+    def holders(self, theme: str) -> pd.DataFrame:
+        """Each product that has this theme: its `mentions`, its `reviews`, and their `share`."""
+        products = self.found.reviews.reindex(columns=["product"])["product"]
+        groups = self.found.has[theme].groupby(products)
+        table = groups.agg(mentions="sum", reviews="size", share="mean").reset_index()
+        return table[table["mentions"] > 0].sort_values("mentions", ascending=False, kind="stable")
+
+    def rivals(self) -> Row:
+        others = self.found.reviews.drop(self.found.own)
+        shares = self.found.has.drop(self.found.own, errors="ignore").mean()
+        return {"reviews": len(others), "rating": others["rating"].mean(), "shares": shares}
+
+    def product_alerts(self) -> list[Row]:
+        """The surest first; and each theme once, before any comes again."""
+        alerts = self.found.alerts[self.found.alerts["kind"] == "product"]
+        if self.found.focus:
+            alerts = alerts[alerts["product"] == self.found.focus]
+        turns = alerts.groupby("theme").cumcount()
+        return alerts.iloc[turns.argsort(kind="stable")].to_dict("records")
+
+    def changes(self) -> list[Row]:
+        """The latest first, but the whole file's latest rating leads."""
+        alerts = self.found.alerts[self.found.alerts["kind"] != "product"].to_dict("records")
+        lead = [a for a in alerts if a["theme"] == RATING and pd.isna(a["product"])][:1]
+        return lead + [alert for alert in alerts if not lead or alert is not lead[0]]
+
+    def reviews_of(self, product: Any) -> pd.DataFrame:
+        reviews = self.found.reviews
+        return reviews if pd.isna(product) else reviews[reviews["product"] == product]
+
+    def examples(self, theme: str, product: Any, alert: Row | None = None) -> list[Row]:
+        """A few whole reviews at random, each cut into `before`, its `clause`, and `after`."""
+        reviews = self.reviews_of(product)
+        if alert:  # The side that has the theme; or the later one.
+            side = "other_" if theme != RATING and alert["rate"] < alert["other_rate"] else ""
+            days = reviews["date"].dt.normalize()
+            reviews = reviews[days.between(alert[f"{side}start"], alert[f"{side}end"])]
+        said = self.found.mentions[self.found.mentions["theme"] == theme]
+        said = said.drop_duplicates("row").set_index("row")["clause"]
+        if theme != RATING:
+            reviews = reviews[reviews.index.isin(said.index)]
+        drawn = reviews.sample(min(EXAMPLES, len(reviews)), random_state=0)
+        drawn = drawn.reindex(columns=["rating", "product", "date", "title", "text"])
+        found = []
+        for row, review in drawn.to_dict("index").items():
+            text = short(" | ".join(filter(pd.notna, [review["title"], review["text"]])))
+            before, clause, after = text.partition(said[row]) if row in said else ("", "", text)
+            before = before if len(before) <= LONGEST_EXAMPLE else f"…{before[-LONGEST_EXAMPLE:]}"
+            after = after if len(after) <= LONGEST_EXAMPLE else f"{after[:LONGEST_EXAMPLE]}…"
+            found.append(review | {"before": before, "clause": clause, "after": after})
+        return found
+
+    def plot(self, alert: Row) -> str:
+        """A PNG, in base 64."""
+        reviews = self.reviews_of(alert["product"]).dropna(subset="date")
+        values = reviews["rating"] if alert["theme"] == RATING else self.found.has[alert["theme"]]
+        values = values[values.index.isin(reviews.index)]
+        title = short(self.name(alert["product"]), 36)
+        figure = plots.change(reviews["date"][values.index], values, alert, title)
+        figure.savefig(png := io.BytesIO(), format="png", dpi=170, metadata={"Software": None})
+        return b64encode(png.getvalue()).decode()
+
+
+def span(start: pd.Timestamp, end: pd.Timestamp) -> str:
+    """Such as "March 2024", "Jan 2023 to Mar 2024", or "5 Mar 2024 to 9 Mar 2024"."""
+    if not (start.is_month_start and end.is_month_end):
+        return " to ".join(dict.fromkeys(f"{day.day} {day:%b %Y}" for day in (start, end)))
+    return (
+        f"{start:%B %Y}" if end - start < pd.Timedelta(days=31) else f"{start:%b %Y} to {end:%b %Y}"
     )
 
 
-def mean_of_all(reading: Reading) -> float:
-    """The average of the file's ratings, with those that came without a text."""
-    ratings, (count, mean) = reading.reviews["rating"], reading.textless_ratings or (0, 0)
-    written = len(ratings) + reading.dropped.get("not in the sample", 0)
-    return (written * ratings.mean() + count * mean) / (written + count)
-
-
-def gravest(found: Brief, alerts: pd.DataFrame) -> pd.DataFrame:
-    """Those whose reviews are unhappiest and most out of line; and each theme once, at first."""
-    if alerts.empty:
-        return alerts
-    said = found.mentions.join(found.reviews[["product", "height"]], on="row")
-    heights = alerts.join(said.groupby(["product", "theme"])["height"].mean(), ["product", "theme"])
-    times = (alerts["rate"] / (alerts["other_rate"] + 0.001)).clip(upper=50)
-    order = (alerts["rate"].clip(upper=0.15) * times * (1.3 - heights["height"])).sort_values(
-        ascending=False
-    )
-    alerts = alerts.loc[order.index]
-    return alerts.iloc[alerts.groupby("theme").cumcount().argsort(kind="stable")[:PRODUCTS]]
-
-
-def with_quote(found: Brief, alert: dict[str, Any]) -> dict[str, Any]:
-    said = found.mentions[found.mentions["theme"] == alert["theme"]]
-    own = said[said["row"].map(found.reviews["product"]) == alert["product"]]
-    return alert | {"quote": own["clause"].iloc[0]}
-
-
-def with_plot(found: Brief, alert: dict[str, Any], names: Mapping[str, str]) -> dict[str, Any]:
-    products = dated_products(found.reviews)
-    rows = next(rows for product, rows in products if product in (None, alert["product"]))
-    values, label = rows["rating"], "average rating"
-    if alert["theme"] != RATING:
-        said = found.mentions["row"][found.mentions["theme"] == alert["theme"]]
-        values, label = pd.Series(rows.index.isin(said), rows.index), "share of its reviews"
-    title = short(name_of(alert["product"], names), 36)
-    figure = plots.change(rows["period"], values, alert["date"], title, label)
-    figure.savefig(png := io.BytesIO(), format="png", dpi=170, metadata={"Software": None})
-    is_monthly = (rows["period"].dt.day == 1).all()
-    when = f"{'' if is_monthly else alert['date'].day} {alert['date']:%B %Y}".strip()
-    return alert | {"png": b64encode(png.getvalue()).decode(), "when": when}
-
-
-def name_of(product: Any, names: Mapping[str, str]) -> str:
-    if pd.isna(product):
-        return "All reviews"
-    name = names.get(product, str(product))
-    return f"Product {name}" if name.isdigit() else short(name, 50)
-
-
-def short(text: str, most: int) -> str:
+def short(text: str, most: float = float("inf")) -> str:
     text = " ".join(masked(plain(text)).split())
-    return text if len(text) <= most else text[:most].rsplit(" ", 1)[0] + "…"
-
-
-def records(table: pd.DataFrame) -> list[dict[str, Any]]:
-    return table.to_dict("records")
+    return text if len(text) <= most else text[: int(most)].rsplit(" ", 1)[0] + "…"

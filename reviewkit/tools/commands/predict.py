@@ -1,6 +1,6 @@
 """Score every row of a file, a batch at a time, into a CSV."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -28,21 +28,24 @@ from reviewkit.tools.commands.spreadsheet import free_name, write_rows
 
 FLAG = "stars_contradict_text"
 Batches = Iterator[tuple[Batch, dict[str, str]]]
+Tagger = Callable[[pd.DataFrame], pd.Series]
 AT_ONCE = 1000  # Rows for an encoder, which takes a few seconds over so many.
 
 
-def predict(model: Model, path: Path, name: str, options: Options, out: Path) -> list[str]:
+def predict(
+    model: Model, path: Path, name: str, options: Options, out: Path, tagger: Tagger | None = None
+) -> list[str]:
     """Write the input's columns and then the scores. Gives what the user should be told."""
     batches = partial(unrated_batches, path, name, options)
     announced = batches(announce=("text", "title", "rating"))
     with whole_or_nothing(out) as stream:
-        writer = ScoreWriter(model, options, stream, Survey())
+        writer = ScoreWriter(model, options, stream, Survey(), tagger)
         # An encoder is far slower than reading, so the file is surveyed before the work starts.
-        if model.encoder or not writer.write(announced):
+        if writer.is_slow or not writer.write(announced):
             stream.seek(0)
             stream.truncate()
-            survey = Survey.of(announced if model.encoder else batches(), options)
-            writer = ScoreWriter(model, options, stream, survey)
+            survey = Survey.of(announced if writer.is_slow else batches(), options)
+            writer = ScoreWriter(model, options, stream, survey, tagger)
             writer.write(batches())
         if not writer.rows:
             raise DataError(f"Cannot read {name}: it is empty: there are no rows of data.")
@@ -77,7 +80,15 @@ def stars_in(rows: pd.DataFrame, columns: dict[str, str], options: Options) -> p
 
 
 class ScoreWriter:
-    def __init__(self, model: Model, options: Options, stream: IO[bytes], survey: Survey) -> None:
+    def __init__(
+        self,
+        model: Model,
+        options: Options,
+        stream: IO[bytes],
+        survey: Survey,
+        tagger: Tagger | None,
+    ) -> None:
+        self.tagger, self.is_slow = tagger, bool(model.encoder or tagger)
         self.model, self.options, self.stream = model, options, stream
         self.header, self.rated, self.total = list(survey.header), survey.rated, survey.rows
         self.rows = self.empty = self.unread = self.foreign = self.flagged = 0
@@ -95,7 +106,7 @@ class ScoreWriter:
     def write(self, batches: Batches) -> bool:
         """False if the first rows misled it: about the columns, or about the scale."""
         progress = Progress("Scored", advice="--fast is far faster" if self.model.encoder else "")
-        for batch, columns in in_slices(batches) if self.model.encoder else batches:
+        for batch, columns in in_slices(batches) if self.is_slow else batches:
             if not self.header:
                 self.header, self.rated = list(batch.rows), "rating" in columns
             if not set(batch.rows) <= set(self.header) or ("rating" in columns) > self.rated:
@@ -126,6 +137,8 @@ class ScoreWriter:
         self.foreign, self.unread = self.foreign + foreign, self.unread + len(blank) - foreign
         if self.rated:
             scores[FLAG] = self.flags(stars_in(rows, columns, self.options), scores)
+        if self.tagger:
+            scores["themes"] = self.tagger(reviews)
         return scores
 
     def once(self, texts: list[str]) -> pd.DataFrame:
