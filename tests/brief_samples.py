@@ -6,6 +6,8 @@ from functools import cache
 
 import numpy as np
 import pandas as pd
+from tokenizers import Tokenizer
+from tokenizers.models import WordLevel
 
 from reviewkit.predictor.encoder.scoring import Encoder, Head, trusting
 from reviewkit.predictor.model import Model
@@ -58,6 +60,7 @@ class WordCounter:
     """In place of a network: a text's vector is the mean of a fixed random one for each word."""
 
     memo = None
+    tokenizer = Tokenizer(WordLevel({"[UNK]": 0}, unk_token="[UNK]"))
 
     def vectors(self, texts):
         found = [np.mean([vector(w) for w in re.findall(r"\w+|$", t.lower())], 0) for t in texts]

@@ -8,7 +8,7 @@ import pandas as pd
 from benchmarks.brief.steps import read, themed
 from reviewkit.findings.briefing import alerts
 
-SAMPLE, FEWEST, SHARE, RUNS, SHUFFLES = 6000, 100, 0.15, 10, 20
+SAMPLE, FEWEST, SHARE, RUNS, SHUFFLES = 6000, 100, 0.15, 10, 100
 # Written by a language model, in four wordings each. The catalogue covers most of these faults.
 FAULTS = [
     "It exploded in my bag|It burst into flames overnight|It blew up and scorched the table|Flames came out of it",
@@ -54,8 +54,8 @@ def planted(name: str, table: pd.DataFrame) -> list[dict[str, Any]]:
             wordings = FAULTS[(run + shift) % len(FAULTS)].split("|")
             texts[chosen] += [f"\n{wording}." for wording in random.choice(wordings, len(chosen))]
             plants.append((kind, product, month, wordings, table.loc[chosen, "date"]))
-        reviews, clauses = read(table.assign(text=texts))
-        mentions, has = themed(reviews, clauses)
+        reviews = read(table.assign(text=texts))
+        mentions, has = themed(reviews)
         raised = alerts(reviews, has)
         for kind, product, month, wordings, dates in plants:
             held = mentions["theme"][mentions["clause"].isin(wordings)].value_counts()
@@ -76,11 +76,12 @@ def planted(name: str, table: pd.DataFrame) -> list[dict[str, Any]]:
 
 
 def shuffled(name: str, table: pd.DataFrame) -> list[dict[str, Any]]:
-    """The themes are found again each time, since the products help to choose them."""
-    (reviews, clauses), rows = read(sample_of(table)), []
+    """The themes are chosen with shuffled products too, but only once."""
+    reviews, rows, has = read(sample_of(table)), [], None
     for run in range(SHUFFLES):
         random = np.random.default_rng(run)
         mixed = reviews.assign(**{c: random.permutation(reviews[c]) for c in ("product", "date")})
-        raised = alerts(mixed, themed(mixed, clauses)[1])
+        has = themed(mixed)[1] if has is None else has
+        raised = alerts(mixed, has)
         rows.append({"corpus": name, "run": run, "alerts": len(raised)})
     return rows

@@ -10,30 +10,27 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import cross_val_predict
 
-from benchmarks.brief.steps import model, read
+from benchmarks.brief.steps import finder, read
 from reviewkit.data.arrays import Array
 from reviewkit.data.votes import Votes
 from reviewkit.evaluation.helpfulness import spearman
 from reviewkit.findings.briefing import tidied, with_heights
 from reviewkit.findings.merit import prior, updated
 from reviewkit.findings.mismatches import mismatches
-from reviewkit.findings.themes.complaints import tones_of
 
 FIRST, DRAWS, SHARES = 50, 2, (0.1, 0.25, 0.5)
 
 
 def flipped(name: str, table: pd.DataFrame) -> list[dict[str, Any]]:
     """In 1% of reviews, 1 and 5 stars change places, and 2 and 4. Real slips count as misses."""
-    reviews, clauses = read(table)
-    tones, rows = tones_of(clauses), []
-    tones = tones[tones.index.isin(model().unseen(reviews).index)]
+    reviews, rows = read(table), []
     for seed in range(DRAWS):
         chosen = (
             reviews[reviews["rating"] != 3].sample(len(reviews) // 100, random_state=seed).index
         )
         stars = reviews["rating"].mask(reviews.index.isin(chosen), 6 - reviews["rating"])
         noisy = with_heights(reviews.assign(rating=stars), (1, 5))
-        listed = mismatches(noisy, tones, (1, 5))
+        listed = mismatches(noisy, finder().model, (1, 5))
         assert listed is not None
         lists = {"reviewkit": listed.index}
         if find_spec("cleanlab"):

@@ -5,36 +5,29 @@ from functools import cache
 import pandas as pd
 
 from reviewkit.findings.briefing import tidied, with_heights
-from reviewkit.findings.themes.choosing import choose, marks
-from reviewkit.findings.themes.complaints import read_clauses, tones_of
-from reviewkit.findings.themes.likeness import SentenceEncoders
-from reviewkit.findings.themes.matching import match
+from reviewkit.findings.themes.choosing import marks
+from reviewkit.findings.themes.finder import Finder
 from reviewkit.predictor.encoder.scoring import Head
 from reviewkit.predictor.general import GENERAL, load_model
-from reviewkit.predictor.model import Model
-
-ENCODERS = SentenceEncoders()
 
 
 @cache
-def model() -> Model:
+def finder() -> Finder:
     general = load_model(GENERAL)
     assert general.encoder and isinstance(general.encoder.reader, Head)
     general.encoder.reader.network.memo = {}
-    return general
+    return Finder(general)
 
 
-def read(table: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """The reviews and their clauses."""
+def read(table: pd.DataFrame) -> pd.DataFrame:
     reviews = tidied(table)
-    clauses = read_clauses(reviews, model())
     if "rating" not in reviews:
-        reviews = reviews.assign(rating=tones_of(clauses)["mean"]).fillna({"rating": 3})
-    return with_heights(reviews, (1, 5)), clauses
+        estimates = finder().model.predict(reviews["document"])["expected_rating"]
+        reviews = reviews.assign(rating=estimates.fillna(3))
+    return with_heights(reviews, (1, 5))
 
 
-def themed(reviews: pd.DataFrame, clauses: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
+def themed(reviews: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The mentions, and which review has which theme."""
-    themes = choose(clauses, reviews, ENCODERS)
-    mentions = match(clauses[clauses["is_complaint"]], themes, ENCODERS)
-    return mentions, marks(mentions, [theme.name for theme in themes], reviews.index)
+    found = finder().find(reviews, [], reviews.index)
+    return found.mentions, marks(found.mentions, [t.name for t in found.themes], reviews.index)

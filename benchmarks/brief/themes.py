@@ -19,7 +19,7 @@ SPLITS, TOP = 2, 5
 def against_labels(tweets: pd.DataFrame) -> pd.DataFrame:
     """Every system is given the text of the tweets that have a reason, and no label."""
     tweets = tweets.dropna(subset="negativereason").rename_axis("position").reset_index()
-    found = {"reviewkit": themed(*read(tweets[["text"]]))[0]}
+    found = {"reviewkit": themed(read(tweets[["text"]]))[0]}
     words = TfidfVectorizer(stop_words="english", min_df=3, sublinear_tf=True)
     for count in 15, MOST_THEMES:
         weights = NMF(count, random_state=0).fit_transform(words.fit_transform(tweets["text"]))
@@ -58,6 +58,6 @@ def halves(name: str, table: pd.DataFrame) -> list[dict[str, Any]]:
 
 
 def costliest(table: pd.DataFrame) -> set[str]:
-    reviews, clauses = read(table)
-    costs = stars_lost(themed(reviews, clauses)[1], reviews["rating"])
+    reviews = read(table)
+    costs = stars_lost(themed(reviews)[1], reviews["rating"])
     return set(costs["stars_lost"].nlargest(TOP).index)

@@ -257,11 +257,15 @@ show(expected.rename_axis("expected rating"), ".1f")
 # The vector of a single word lies far from those of whole reviews. So we scale every $v$ to the same
 # length, and the head also learns from the reviews' shortest sentences, and from some 2,700 *practice
 # sentences*, which a language model wrote and labelled for this project.
+#
+# Reading is slow, and seldom changes an answer that the stack is sure of. So the encoder reads only
+# short reviews, and those whose rating the stack is in most doubt about. Each model learns how much
+# doubt that takes, from reviews that it held out.
 
 # %% [markdown] tags=["unless:study.frozen"]
 # This run has no encoder, so we cannot show its effect here.
 
-# %% tags=["if:study.frozen"]
+# %% tags=["if:study.frozen", "slow"]
 from reviewkit.study import record_joined
 
 joined = record_joined(study)
@@ -293,11 +297,15 @@ show(expected.rename_axis("expected rating"), ".1f")
 # %% tags=["if:study.frozen"]
 from reviewkit import EncoderModel
 
-curve = [(name, len(study.train), metrics.soft_rmse(truth, both[name])) for name in both]
+judged = np.arange(len(truth)) < 1000  # A weak stack has every review read, so we keep them few.
+texts = study.validation["document"][judged]
+curve = [(name, len(study.train), both[name][judged]) for name in both]
 for rows in (sample(study.train, size) for size in (1000, 100)):
     if len(rows) < len(study.train) and rows["rating"].nunique() > 1:
         for name, model in {STACKED: RatingModel(), JOINED: EncoderModel(study.frozen, 0)}.items():
-            curve.append((name, len(rows), metrics.soft_rmse(truth, trained(model, rows))))
+            fitted = fit(model, rows["document"], rows["rating"], scale)
+            curve.append((name, len(rows), predict(fitted, texts, scale)))
+curve = [(name, size, metrics.soft_rmse(truth[judged], said)) for name, size, said in curve]
 curve = pd.DataFrame(curve, columns=["model", "training reviews", "soft RMSE"])
 title = "How does the error fall as the training reviews grow?"
 figure = plots.lines(curve, ["training reviews"], "soft RMSE", "model", title, log="x")

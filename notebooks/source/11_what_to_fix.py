@@ -7,7 +7,7 @@
 # can be trusted. Tables marked *recorded* were measured on public corpora, whatever
 # your data is.
 
-# %%
+# %% tags=["slow"]
 import pandas as pd
 
 from reviewkit import plots
@@ -32,7 +32,8 @@ show(pd.DataFrame({"clause": clauses(example)}))
 # %% [markdown]
 # The `general` model gives each clause its own stars, and one under 2.9 is a *complaint*. It can hear
 # that "no rust" is good news, which a count of the word "rust" cannot. The review's own stars play no
-# part, so a theme's cost is not built into it.
+# part, so a theme's cost is not built into it. To save time, it reads a clause only if a quick count of
+# its words suggests a fault. That loses about one mention in twenty.
 #
 # ## From complaints to themes
 #
@@ -60,7 +61,7 @@ show(pd.DataFrame(samples, [theme.name for theme in few], ["wordings", "the firs
 # clause that is unlike them all.
 
 # %% tags=["definition"]
-from reviewkit.findings.themes.matching import scores
+from reviewkit.findings.themes.matching import fitted, scores  # noqa: F401
 
 # %% tags=["if:found.has_encoder"]
 from reviewkit.findings.themes.likeness import SentenceEncoders
@@ -213,8 +214,8 @@ show(benchmarks.brief.shuffled())
 # ## Which stars contradict their text?
 #
 # A model that has learned from a review has learned its slip too. So the reviews are dealt into
-# three parts, and each is judged by a stacked model of the other two, together with its clauses'
-# tones where there is an encoder. `chance` is that of a rating on the writer's side of the scale.
+# three parts, and each is judged by a stacked model of the other two, and then by
+# the `general` model too. `chance` is that of a rating on the writer's side of the scale.
 
 # %%
 odd = found.mismatches.head(5)

@@ -1,40 +1,90 @@
-"""Say how far a slow job has come, and how long is left."""
+"""Say how far a slow job has come, and how long is left of all of it."""
 
+import re
 import sys
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass, field
 
 SECONDS_BETWEEN_LINES = 10
+LINE = re.compile(r"(\d+)% done, about .* left")
 
 
-class Progress:
-    """Silent until the job has run for a while."""
+@dataclass
+class Job:
+    """Silent until it has run for a while. `done` runs from 0 to 1, and never goes back."""
 
-    def __init__(self, unit: str, advice: str = "") -> None:
-        self.unit, self.advice = unit, advice and f" ({advice})"
-        self.started = self.shown = time.monotonic()
+    name: str = ""
+    done: float = 0
+    started: float = field(default_factory=time.monotonic)
+    last_line: float = 0
 
-    def pace(self, done: float) -> float:
-        """Seconds for each unit of work so far."""
-        return max(time.monotonic() - self.started, 1e-9) / done
+    def reach(self, done: float) -> None:
+        self.done, seconds = max(self.done, done), time.monotonic() - self.started
+        if 0 < self.done < 1:
+            self.say(f"{self.done:.0%} done, about {duration(seconds * (1 / self.done - 1))} left")
 
-    def count(self, done: int, total: int = 0) -> None:
-        """For work that goes at a steady pace. Without a `total` there is no time left to give."""
-        if total:
-            self.show(done, total, (total - done) * self.pace(done))
-        else:
-            self.say(f"{self.unit} {done:,}")
+    def say(self, line: str) -> None:
+        if (now := time.monotonic()) - max(self.started, self.last_line) >= SECONDS_BETWEEN_LINES:
+            self.last_line = now
+            tell(f"{self.name}: {line}" if self.name else line)
 
-    def show(self, done: int, total: int, seconds_left: float, now: bool = False) -> None:
-        minutes, seconds = divmod(round(seconds_left), 60)
-        self.say(
-            f"{self.unit} {done:,} of {total:,}: {minutes} min {seconds} s left{self.advice}", now
-        )
 
-    def say(self, line: str, now: bool = False) -> None:
-        if now or time.monotonic() - self.shown >= SECONDS_BETWEEN_LINES:
-            self.shown = time.monotonic()
-            tell(line)
+@dataclass
+class Stage:
+    """The part of a job from `start` on, of this `size`. Its own stages have `used` a share."""
+
+    job: Job
+    start: float
+    size: float
+    used: float = 0
+
+    def reach(self, share: float) -> None:
+        self.job.reach(self.start + self.size * min(share, 1))
+
+
+CURRENT: ContextVar[Stage | None] = ContextVar("stage", default=None)
+
+
+@contextmanager
+def stage(share: float = 0) -> Iterator[Stage]:
+    """The next `share` of the stage that it runs in; by default, all that is left of that.
+
+    Outside any stage, it is a job of its own.
+    """
+    if (outer := CURRENT.get()) is None:
+        inner = Stage(Job(), 0, 1)
+    else:
+        share = min(share or 1, 1 - outer.used)
+        inner = Stage(outer.job, outer.start + outer.size * outer.used, outer.size * share)
+        outer.used += share
+    token = CURRENT.set(inner)
+    try:
+        yield inner
+    finally:
+        CURRENT.reset(token)
+    inner.reach(1)
+
+
+@contextmanager
+def aside(name: str) -> Iterator[None]:
+    """A job of its own, which happens once. The job round it does not count that time."""
+    outer, job = CURRENT.get(), Job(name)
+    token = CURRENT.set(Stage(job, 0, 1))
+    try:
+        yield
+    finally:
+        CURRENT.reset(token)
+        if outer:
+            outer.job.started += time.monotonic() - job.started
+
+
+def duration(seconds: float) -> str:
+    minutes, seconds = divmod(round(seconds), 60)
+    return f"{minutes} min {seconds} s" if minutes else f"{seconds} s"
 
 
 def tell(line: str) -> None:
-    print(line, file=sys.stderr, flush=True)
+    print(f"{line}\n", end="", file=sys.stderr, flush=True)  # In one write, for threads.

@@ -9,10 +9,9 @@ from pathlib import Path
 import pandas as pd
 from threadpoolctl import threadpool_limits
 
-from reviewkit.data.arrays import in_parts
 from reviewkit.data.copies import originals
 from reviewkit.data.errors import DataError, quoted
-from reviewkit.data.progress import tell
+from reviewkit.data.progress import stage, tell
 from reviewkit.data.reading.dates import AHEAD
 from reviewkit.data.scale import MOST_RATINGS, Ends, ends_of
 from reviewkit.data.table import documents
@@ -24,11 +23,11 @@ from reviewkit.findings.costs import stars_lost
 from reviewkit.findings.merit import lists_to_show
 from reviewkit.findings.periods import Comparison, compare, dividing_days, on_one_scale
 from reviewkit.findings.products import product_alerts, products_table
-from reviewkit.findings.themes.choosing import choose, marks
-from reviewkit.findings.themes.complaints import AT_EACH_END, read_clauses, tones_of
+from reviewkit.findings.themes.choosing import marks
+from reviewkit.findings.themes.complaints import AT_EACH_END
 from reviewkit.findings.themes.file import Theme, read_themes, themes_of
-from reviewkit.findings.themes.likeness import SentenceEncoders
-from reviewkit.findings.themes.matching import AND, MENTIONS, match
+from reviewkit.findings.themes.finder import Finder, Themed
+from reviewkit.findings.themes.matching import AND, MENTIONS
 from reviewkit.findings.themes.phrases import commonest
 from reviewkit.predictor.encoder.hub import HubError
 from reviewkit.predictor.general import general, with_encoders
@@ -109,7 +108,8 @@ def brief(
     if "text" not in reviews or reviews.empty:
         raise DataError("Give a table of reviews with a column `text`, as `load_reviews` does.")
     model = None if fast and is_rated(reviews) else general_model(fast, is_rated(reviews))
-    with threadpool_limits(1):  # Sums then add up in one order, so a file always gives one brief.
+    # On one thread, sums add up in one order, so a file always gives one brief.
+    with threadpool_limits(1), stage():
         return brief_with(model, reviews, own_themes(themes), scale, as_day(since), focus)
 
 
@@ -169,28 +169,25 @@ def brief_with(
         own = own[reviews["product"] == focus]
     days = dividing_days(pd.to_datetime(reviews.reindex(own, columns=["date"])["date"]), since)
     ends = ends_of(reviews["rating"], None if scale_change else scale) if rated else (1, 5)
-    if rated:
-        check_ratings(with_heights(reviews, ends), model)
-
     read = affordable(reviews)
-    clauses = read_clauses(read, model) if model and model.encoder else None
-    tones = None if clauses is None else tones_of(clauses)
-    if not rated:
-        assert model
-        estimates = counted_stars(model, read) if tones is None else tones["mean"]
-        reviews = read.assign(rating=estimates).fillna({"rating": 3})
+    with stage(0.02 if rated else 0.6):
+        if rated:
+            check_ratings(with_heights(reviews, ends), model)
+        else:
+            assert model
+            estimates = model.predict(read["document"])["expected_rating"]
+            reviews = read.assign(rating=estimates.fillna(sum(ends) / 2))
     reviews = with_heights(reviews, ends)
     own, own_read = own.intersection(reviews.index), own.intersection(read.index)
-    if model and tones is not None:
-        tones = tones[tones.index.isin(model.unseen(read).index)]
 
-    found = None if clauses is None else themed(clauses, reviews.loc[own_read], list(given))
-    chosen, mentions = found or ([], MENTIONS)
+    with stage(0.88 if rated else 0.39):
+        found = themed(model, reviews.loc[read.index], list(given), own_read)
+    chosen, mentions = (found.themes, found.mentions) if found else ([], MENTIONS)
     has = marks(mentions, [theme.name for theme in chosen], read.index)
     themes = summary(chosen, mentions[mentions["row"].isin(own)], has.loc[own_read], reviews)
     has, tested = has[themes["theme"]], list(History(reviews, has[[]]).groups)
     can_check = rated and reviews["rating"].nunique() <= MOST_RATINGS
-    odd = mismatches.mismatches(reviews, tones, ends) if can_check else None
+    odd = mismatches.mismatches(reviews, model, ends) if can_check else None
     shown, products = lists_to_show(reviews), products_table(reviews, has)
     reasons = {
         "themes": not chosen and NO_THEMES["few" if found else "encoder"],
@@ -226,8 +223,8 @@ def brief_with(
         scale_change,
         rated,
         found is not None,
-        pd.Index([] if clauses is None else clauses["row"][clauses["is_foreign"]].unique()),
-        0 if clauses is None else clauses["row"][clauses["stars"].isna()].nunique(),
+        found.foreign if found else own[:0],
+        found.unread if found else 0,
     )
 
 
@@ -247,13 +244,11 @@ def alerts(reviews: pd.DataFrame, has: pd.DataFrame, focus: str | None = None) -
 
 
 def themed(
-    clauses: pd.DataFrame, reviews: pd.DataFrame, given: list[Theme]
-) -> tuple[list[Theme], pd.DataFrame] | None:
-    """The themes of these reviews, and all their mentions. None if an encoder cannot be had."""
-    encoders = SentenceEncoders()
+    model: Model | None, reviews: pd.DataFrame, given: list[Theme], own: pd.Index
+) -> Themed | None:
+    """None if an encoder cannot be had."""
     try:
-        themes = given or choose(clauses[clauses["row"].isin(reviews.index)], reviews, encoders)
-        return themes, match(clauses[clauses["is_complaint"]], themes, encoders)
+        return Finder(model).find(reviews, given, own) if model and model.encoder else None
     except HubError as error:
         tell(f"{error} Going on without themes.")
         return None
@@ -284,11 +279,6 @@ def affordable(reviews: pd.DataFrame) -> pd.DataFrame:
         reviews["document"].str.len().clip(upper=120 * AT_EACH_END).sample(frac=1, random_state=0)
     )
     return reviews.loc[sizes[sizes.cumsum() <= MOST_CHARACTERS].index[:MOST_REVIEWS].sort_values()]
-
-
-def counted_stars(model: Model, reviews: pd.DataFrame) -> pd.Series:
-    parts = in_parts(reviews["document"], 10_000)
-    return pd.concat(model.predict(part)["expected_rating"] for part in parts)
 
 
 def summary(

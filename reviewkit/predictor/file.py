@@ -28,7 +28,7 @@ from reviewkit.predictor.stack.scoring import Stack
 from reviewkit.predictor.stack.terms import Terms
 from reviewkit.text.tokenizer import Tokenizer
 
-FORMAT = 5
+FORMAT = 6
 FROZEN, TUNED = "frozen mean of tokens", "mean of tokens"
 KINDS = {
     "tokenizer": ["tables"],
@@ -183,7 +183,7 @@ def encoder_members(encoder: Encoder) -> dict[str, Any]:
         from reviewkit.predictor.encoder.storage import to_files
 
         members |= to_files(reader)
-    members["ranges"] = vars(encoder.ranges)
+    members |= {"ranges": vars(encoder.ranges), "reading": {"least_doubt": encoder.least_doubt}}
     return {f"encoder/{name}": value for name, value in members.items()}
 
 
@@ -194,7 +194,8 @@ def encoder_of(manifest: dict[str, Any], members: Members, stack: Stack) -> Enco
         arrays = {name: members.array(f"encoder/{name}") for name in HEAD_ARRAYS}
         network = FrozenNetwork.from_files(files)
         head = Head(network, stack.tokenizer, **arrays, one_length=manifest["format"] >= 5)
-        return Encoder(head, stack, top, ranges)
+        least = members.json("encoder/reading")["least_doubt"] if manifest["format"] >= 6 else 0
+        return Encoder(head, stack, top, ranges, float(least))
     extra.require("This model has a fine-tuned encoder, which")
     from reviewkit.predictor.encoder.storage import from_files
 

@@ -11,7 +11,7 @@ import pandas as pd
 import pooch
 
 from reviewkit.data.errors import DataError
-from reviewkit.data.progress import tell
+from reviewkit.data.progress import aside, tell
 from reviewkit.data.writing import whole_or_nothing
 from reviewkit.predictor.encoder.extra import DEFAULT_ENCODER
 from reviewkit.predictor.encoder.frozen import FrozenNetwork
@@ -21,6 +21,7 @@ from reviewkit.text.language import ENGLISH
 
 GENERAL = "general"
 EACH_RATING = 800
+HEAD_TOKENS = 170_000  # More do not help on other trades' reviews.
 
 
 def load_model(path: str | Path, fast: bool = False) -> Model:
@@ -67,8 +68,9 @@ def general_with(encoder: str | None) -> Model:
     with suppress(DataError):
         return open_model(kept_as(encoder))
     network = frozen_network(encoder) if encoder else None
-    tell("Making the general model, once." + (" It can take a minute or two." if network else ""))
-    save_model(model := learned(network), kept_as(encoder))
+    tell("Making the general model, once.")
+    with aside("The general model"):
+        save_model(model := learned(network), kept_as(encoder))
     return model
 
 
@@ -108,7 +110,7 @@ def learned(network: FrozenNetwork | None) -> Model:
     rows = pd.concat([reviews, titles.assign(text=titles["title"])])
     texts, steps = rows["text"].tolist(), rows["rating"].to_numpy() - 1
     stack = RatingModel(enough_held_out=HELD_OUT).fit(texts, rows["rating"])
-    joined = join_frozen(network, stack, texts, steps, elsewhere=True) if network else None
+    joined = join_frozen(network, stack, texts, steps, True, HEAD_TOKENS) if network else None
     facts = {"training_reviews": len(reviews), "familiarity": 0}  # All is unfamiliar by design.
     memory, census = remember(reviews["text"]), {ENGLISH: len(reviews)}
     return Model(stack.stack_, None, facts, corpus.ends, memory, joined, census=census)

@@ -7,6 +7,7 @@ from typing import Any
 import pandas as pd
 
 from reviewkit.data.corpus import Corpus
+from reviewkit.data.progress import stage
 from reviewkit.data.votes import helpfulness_target
 from reviewkit.evaluation.helpfulness import STACK, Contest
 from reviewkit.evaluation.intervals import Scorer
@@ -23,6 +24,10 @@ from reviewkit.predictor.stack.estimator import RatingModel
 from reviewkit.predictor.stack.scoring import Stack
 from reviewkit.text.language import census
 
+# Reviews. Beyond this the head learns from a sample anyway, so only the stack is fitted again. So
+# it is after fine-tuning, which would double the time.
+ENOUGH_FOR_A_HEAD = 5000
+
 
 def train(corpus: Corpus, encoder: str | None = None, minutes: float = 0) -> Model:
     """A model of every review. Its `held_out` scores are from before it learned the test ones.
@@ -31,15 +36,17 @@ def train(corpus: Corpus, encoder: str | None = None, minutes: float = 0) -> Mod
     """
     if encoder and not minutes:
         frozen_network(encoder).memo = {}
-    first = rating_part(corpus.known, encoder, minutes)
-    facts = tested(corpus, first).held_out | {"refitted_reviews": len(corpus.reviews)}
-    reviews = corpus.reviews
-    if minutes:  # Fine-tuning again would double the time, so only the stack is refitted.
-        assert isinstance(first, Encoder)
-        reviews = reviews[reviews["rating"].isin(first.stack.scale)]
-        stack = RatingModel().fit(reviews["document"], reviews["rating"]).stack_
-        return whole(corpus, reviews, replace(first, stack=stack), facts)
-    return whole(corpus, reviews, rating_part(reviews, encoder), facts)
+    with stage():
+        with stage(0.6):
+            first = rating_part(corpus.known, encoder, minutes)
+        with stage(0.3):
+            facts = tested(corpus, first).held_out | {"refitted_reviews": len(corpus.reviews)}
+        reviews = corpus.reviews
+        if isinstance(first, Encoder) and (minutes or len(reviews) > ENOUGH_FOR_A_HEAD):
+            reviews = reviews[reviews["rating"].isin(first.stack.scale)]
+            stack = RatingModel().fit(reviews["document"], reviews["rating"]).stack_
+            return whole(corpus, reviews, replace(first, stack=stack), facts)
+        return whole(corpus, reviews, rating_part(reviews, encoder), facts)
 
 
 def rating_part(reviews: pd.DataFrame, encoder: str | None, minutes: float = 0) -> Stack | Encoder:

@@ -5,7 +5,7 @@ import os
 import signal
 from collections.abc import Callable
 from dataclasses import fields, replace
-from functools import wraps
+from functools import partial, wraps
 from inspect import Parameter, signature
 from pathlib import Path
 from typing import Annotated, Any
@@ -292,9 +292,12 @@ def predict(
     check_csv("predict", out, options, file, model, *filter(None, [themes]))
     tagger = None
     if themes:
-        from reviewkit.findings.themes.tagging import Tagger
+        from reviewkit.findings.themes.file import read_themes
+        from reviewkit.findings.themes.finder import Finder
+        from reviewkit.predictor.general import with_encoders
 
-        tagger = Tagger(themes)
+        given = read_themes(themes)
+        tagger = partial(Finder(with_encoders()).names, themes=given)
     with local(file) as path:
         notes = predict.predict(load_model(model, fast), path, name_of(file), options, out, tagger)
     typer.echo("\n".join(notes), err=True)
@@ -337,7 +340,6 @@ def brands(
     separator: Annotated[str | None, typer.Option(help="The character between cells.")] = None,
 ) -> None:
     """Write each text's language, topic and brands, and the sentiment towards each brand."""
-    from reviewkit.data.progress import Progress
     from reviewkit.data.reading.files import local, name_of
     from reviewkit.findings.brands.dictionary import DEFAULT, Dictionary
     from reviewkit.findings.brands.pipeline import Pipeline
@@ -350,7 +352,7 @@ def brands(
     known = Dictionary(dictionary or DEFAULT)
     pipeline = Pipeline(known, gloss, headlines or bool(writer), encoder, writer)
     with local(file) as path:
-        report = brands.brands(pipeline, path, name_of(file), out, options, Progress("Read").count)
+        report = brands.brands(pipeline, path, name_of(file), out, options)
     typer.echo(report)
 
 

@@ -11,7 +11,7 @@ import reviewkit
 from reviewkit.data.errors import DataError
 from reviewkit.findings.briefing import brief_with
 from reviewkit.findings.themes import choosing, file
-from reviewkit.findings.themes.complaints import read_clauses
+from reviewkit.findings.themes.complaints import judged, read_clauses
 from reviewkit.findings.themes.discovery import words_of_fault
 from reviewkit.findings.themes.file import Theme, read_themes, themes_text
 from reviewkit.findings.themes.likeness import SentenceEncoders, terms
@@ -104,6 +104,7 @@ def test_x_and_y_counts_under_both(small_catalogue):
 def test_praise_and_a_fault_that_was_only_feared_are_no_complaints():
     text = "The lid leaks. I was worried that the lid leaks. I love it."
     found = read_clauses(pd.DataFrame({"text": [text], "document": text}), word_counting_model())
+    found = judged(found, found["stars"].isna(), word_counting_model())
     assert found["is_complaint"].tolist() == [True, False, False]
 
 

@@ -2,6 +2,7 @@
 
 import os
 import pickle
+import re
 import shutil
 import socket
 import subprocess
@@ -25,13 +26,14 @@ from reviewkit.data.corpus import prepare
 from reviewkit.data.errors import DataError
 from reviewkit.evaluation.sentences import sentences
 from reviewkit.predictor import general
-from reviewkit.predictor.encoder import examples, head, hub
+from reviewkit.predictor.encoder import examples, head, hub, scoring
 from reviewkit.predictor.encoder.checkpoints import frozen_network
 from reviewkit.predictor.encoder.frozen import FrozenNetwork
 from reviewkit.predictor.train import train
 from reviewkit.tools.cli import app
 
 VERSION_4, ROWS = SAVED_MODELS / "version_4.reviewkit", made_up_reviews(300)
+VERSION_6 = SAVED_MODELS / "version_6.reviewkit"
 VERSION_5 = SAVED_MODELS / "version_5.reviewkit"
 
 
@@ -120,7 +122,7 @@ def test_the_head_meets_short_sentences_of_every_rating_and_short_reviews(monkey
         (1, "Lovely"),
         (1, "Lovely"),
     ]
-    assert examples.affordable(texts, most_tokens=0).tolist() == [10]
+    assert examples.affordable(texts, np.ones(11), most_tokens=0)[0].tolist() == [10]
 
 
 def test_no_practice_sentence_is_close_to_a_test_sentence():
@@ -165,11 +167,12 @@ def test_predict_embeds_a_repeated_text_once(parquet, tmp_path, monkeypatch):
     assert (scores[:700] == scores[1400:]).all()
 
 
-def test_a_long_predict_shows_the_time_left_and_names_the_cure(parquet, tmp_path, monkeypatch):
+def test_a_long_predict_shows_the_time_left_for_the_whole_file(parquet, tmp_path, monkeypatch):
     monkeypatch.setattr(progress, "SECONDS_BETWEEN_LINES", 0)
     source = parquet(made_up_reviews(1500))
     shown = run("predict", VERSION_4, source, "--out", tmp_path / "o.csv").stderr
-    assert "Scored 1,000 of 1,500: 0 min" in shown and "--fast" in shown
+    shares = [int(share) for share in re.findall(r"(\d+)% done, about \d+ s left", shown)]
+    assert shares == sorted(shares) and 67 in shares and shares[-1] > 90
     assert pd.read_csv(tmp_path / "o.csv")["text"].equals(pd.read_parquet(source)["text"])
 
 
@@ -253,3 +256,38 @@ def test_reading_changes_nothing_in_the_tokenizer_that_threads_share():
     network.tokenizer = SimpleNamespace(encode_batch_fast=network.tokenizer.encode_batch_fast)
     assert network.vectors(["good", "bad"]).shape == (2, 32)
     assert list(vars(network.tokenizer)) == ["encode_batch_fast"]
+
+
+def test_the_encoder_reads_short_texts_and_doubtful_ones_and_explain_agrees(monkeypatch):
+    model, embedded, embed = load_model(VERSION_6), [], FrozenNetwork.embed
+    monkeypatch.setattr(FrozenNetwork, "embed", lambda s, t: embedded.extend(t) or embed(s, t))
+    texts = pd.read_json(VERSION_6.with_suffix(".json"))["text"]
+    joined, alone = (
+        m.predict(texts).filter(regex="^p_") for m in (model, load_model(VERSION_6, fast=True))
+    )
+    is_read, is_short = (
+        texts.map(model.stack.tokenizer.plain).isin(embedded),
+        model.stack.read(texts.tolist()).lengths <= scoring.ALWAYS_READ,
+    )
+    assert is_read[is_short].all() and 0 < is_read[~is_short].mean() < 1
+    assert np.allclose(joined[~is_read], alone[~is_read]) and not np.allclose(joined, alone)
+    skipped = texts[~is_read].iloc[0]
+    pd.testing.assert_frame_equal(model.explain(skipped), model.stack.explain(skipped))
+
+
+def test_the_threshold_skips_only_reviews_that_the_encoder_hardly_changes():
+    doubts, steps = np.linspace(0.01, 1, 100), np.arange(100) % 2
+    counted = np.full((100, 2), 0.5)
+    sure = np.where(np.eye(2)[steps], 0.9, 0.1)
+    partly = np.where(doubts[:, None] > 0.605, sure, counted)
+    assert 0.6 <= head.least_doubt(partly, counted, doubts, steps) <= 0.63
+    assert head.least_doubt(sure, counted, doubts, steps) == 0
+
+
+def test_the_head_learns_from_a_random_sample_and_from_doubtful_reviews():
+    texts, doubts = (
+        [f"review number {n:04} of many that are alike" for n in range(3000)],
+        np.arange(3000.0),
+    )
+    rows, random = examples.affordable(texts, doubts, most_tokens=10_000)
+    assert 1300 < doubts[random].mean() < 1700 and np.setdiff1d(rows, random).min() > 1300

@@ -22,7 +22,7 @@ def brief(tmp_path, monkeypatch, small_catalogue):
     monkeypatch.setattr(
         "reviewkit.findings.briefing.general_model", lambda *_: word_counting_model()
     )
-    monkeypatch.setattr("reviewkit.findings.themes.tagging.with_encoders", word_counting_model)
+    monkeypatch.setattr("reviewkit.predictor.general.with_encoders", word_counting_model)
 
     def run(table, *more, status=0):
         table.to_csv("reviews.csv", index=False)

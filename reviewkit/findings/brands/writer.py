@@ -8,7 +8,7 @@ import torch
 from transformers import AutoModelForSeq2SeqLM
 
 from reviewkit.data.arrays import Array, in_parts
-from reviewkit.data.progress import Progress
+from reviewkit.data.progress import Job
 from reviewkit.predictor.encoder.descent import descend
 from reviewkit.predictor.encoder.network import padded
 from reviewkit.predictor.encoder.pretrained import pretrained
@@ -27,7 +27,7 @@ class Writer:
     def write(self, texts: Sequence[str]) -> list[str]:
         rows, written = self.read([TASK + text for text in texts]), [""] * len(texts)
         batches = in_parts(np.argsort([len(row) for row in rows]), BATCH)
-        progress = Progress("Writing: batch")
+        progress = Job()
         for done, batch in enumerate(batches, 1):
             ids, mask = padded([rows[i] for i in batch], self.tokenizer.pad_token_id)
             made = self.network.generate(
@@ -37,7 +37,7 @@ class Writer:
                 batch, self.tokenizer.batch_decode(made, skip_special_tokens=True), strict=True
             ):
                 written[at] = text.strip()
-            progress.count(done, len(batches))
+            progress.reach(done / len(batches))
         return written
 
     def fine_tune(self, texts: Sequence[str], answers: Sequence[str], passes: int) -> Weights:

@@ -2,11 +2,12 @@
 
 import pandas as pd
 
+from reviewkit.data.progress import stage
 from reviewkit.findings.products import FEWEST_MENTIONS, product_alerts
 from reviewkit.findings.themes.discovery import discover, is_true_to_name
 from reviewkit.findings.themes.file import Theme, bundled, trades
 from reviewkit.findings.themes.likeness import SentenceEncoders
-from reviewkit.findings.themes.matching import SURE, match, nearest
+from reviewkit.findings.themes.matching import MENTIONS, SURE, match, mentions_in, nearest
 
 MOST_THEMES = 25  # A longer list is not read.
 FEWEST_GRAVE = 2  # Sure mentions. A single one is too often a figure of speech.
@@ -21,10 +22,18 @@ def choose(clauses: pd.DataFrame, reviews: pd.DataFrame, encoders: SentenceEncod
     complaints, catalogue = clauses[clauses["is_complaint"]], bundled("catalogue")
     if complaints["row"].nunique() < FEWEST_MENTIONS:
         return []
-    found = nearest(complaints, catalogue + bundled("no_fault"), encoders)
+    with stage(0.8):
+        known = sorted(catalogue + bundled("no_fault"), key=lambda theme: theme.name)
+        found = nearest(complaints, known, encoders)
     left = complaints[~complaints["clause"].isin(found["clause"][found["is_match"]])]
     discovered = discover(left, clauses, encoders)
-    mentions = match(complaints, catalogue + discovered, encoders)
+    more = match(left, catalogue + discovered, encoders) if discovered else MENTIONS
+    mentions = pd.concat(
+        [
+            mentions_in(found, catalogue),
+            more[more["theme"].isin([theme.name for theme in discovered])],
+        ]
+    )
     discovered = [theme for theme in discovered if is_true_to_name(theme, mentions)]
     candidates = {theme.name: theme for theme in catalogue + discovered}
 
@@ -39,9 +48,7 @@ def choose(clauses: pd.DataFrame, reviews: pd.DataFrame, encoders: SentenceEncod
     peculiar = dict.fromkeys(product_alerts(reviews, has[spare])["theme"])
     rare = grave + list(peculiar)[: MOST_THEMES // 5]
     chosen = [candidates[name] for name in dict.fromkeys(common + rare + usual)][:MOST_THEMES]
-    if not set(chosen).isdisjoint(discovered):  # With fewer rivals, one may have grown too wide.
-        mentions = match(complaints, chosen, encoders)
-    return [theme for theme in chosen if theme in catalogue or is_true_to_name(theme, mentions)]
+    return chosen
 
 
 def of_other_trades(has: pd.DataFrame) -> set[str]:

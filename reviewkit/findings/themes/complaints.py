@@ -5,7 +5,7 @@ import re
 import numpy as np
 import pandas as pd
 
-from reviewkit.data.arrays import Array
+from reviewkit.data.progress import stage
 from reviewkit.predictor.model import Model
 from reviewkit.text.clauses import clauses
 
@@ -20,36 +20,37 @@ FEARED = re.compile(
 
 
 def read_clauses(reviews: pd.DataFrame, model: Model) -> pd.DataFrame:
-    """A row for each `clause`, with its review's `row`, its own `stars`, and `is_complaint`.
+    """A row for each `clause`, with its review's `row`, and the stars that the stack `counted`.
 
-    `model` is the general one. `is_foreign` marks those of a review that is not in English. They
-    have no stars if there is no multilingual model.
+    `model` is the general one. `is_foreign` marks the clauses of a review that is not in English.
+    Only plain praise has its `stars` yet.
     """
     documents = reviews["document"].tolist()
     is_foreign = pd.Series(model.foreign(documents, model.stack.read(documents)), reviews.index)
     table = cut(reviews)
     table["is_foreign"] = is_foreign[table["row"]].to_numpy()
-    english, foreign = (table["clause"][table["is_foreign"] == side] for side in (False, True))
+    counted = model.stack.probabilities(model.stack.read(table["clause"].tolist())) @ model.scale
+    table["counted"] = np.where(table["is_foreign"], np.nan, counted)
+    return table.assign(stars=table["counted"].where(table["counted"] >= PLAIN_PRAISE))
 
-    counted = model.stack.probabilities(model.stack.read(english.tolist())) @ model.scale
-    doubtful = english[counted < PLAIN_PRAISE]
-    table["stars"] = pd.Series(counted, english.index)
-    table.loc[doubtful.index, "stars"] = stars(model, doubtful)
-    if len(foreign) and model.multilingual and (other := model.multilingual()):
-        table.loc[foreign.index, "stars"] = stars(other, foreign)
-    return table.assign(
-        is_complaint=(table["stars"] < COMPLAINT) & ~table["clause"].str.contains(FEARED)
+
+def judged(clauses: pd.DataFrame, wanted: pd.Series, model: Model) -> pd.DataFrame:
+    """With `is_complaint`, once the encoders have given their `stars` to the wanted clauses.
+
+    Foreign ones get none if there is no multilingual model.
+    """
+    stars, unread = clauses["stars"].copy(), clauses[wanted & clauses["stars"].isna()]
+    with stage():
+        for is_foreign, texts in unread.groupby("is_foreign")["clause"]:
+            reader = (model.multilingual and model.multilingual()) if is_foreign else model
+            if reader and reader.encoder:
+                with stage(len(texts) / len(unread)):
+                    stars[texts.index] = reader.encoder.probabilities(texts.tolist()) @ model.scale
+    is_low = stars < COMPLAINT
+    is_feared = (
+        clauses["clause"][is_low].str.contains(FEARED).reindex(stars.index, fill_value=False)
     )
-
-
-def tones_of(clauses: pd.DataFrame) -> pd.DataFrame:
-    """A summary of the stars of each review's clauses."""
-    return clauses.dropna().groupby("row")["stars"].agg(["mean", "min", "max", "first", "last"])
-
-
-def stars(model: Model, texts: pd.Series) -> Array:
-    assert model.encoder
-    return model.encoder.probabilities(texts.tolist()) @ model.scale
+    return clauses.assign(stars=stars, is_complaint=is_low & ~is_feared)
 
 
 def cut(reviews: pd.DataFrame) -> pd.DataFrame:

@@ -1,5 +1,6 @@
 """Find the faults that the catalogue lacks, among the complaints that it leaves over."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable
 
@@ -7,11 +8,12 @@ import numpy as np
 import pandas as pd
 
 from reviewkit.findings.themes.file import Theme, bundled
-from reviewkit.findings.themes.likeness import ALIKE, Likeness, SentenceEncoders
+from reviewkit.findings.themes.likeness import ALIKE, STEM, Likeness, SentenceEncoders
 from reviewkit.findings.themes.phrases import common_elsewhere, empty_words, words_in
 from reviewkit.text.lexicon import lexicon
 from reviewkit.text.sharing import FEWEST_SHARING
 
+NAME = "Complaints that mention “{}”"
 MOST_COMPARED = 6000  # Complaints. Each is compared with all the others, so memory grows fast.
 
 
@@ -43,14 +45,23 @@ def named(members: pd.DataFrame, telling: set[str]) -> Theme | None:
     if counts[word] < max(FEWEST_SHARING, members["row"].nunique() / 2):
         return None
     wordings = (clause for clause in members["clause"].unique() if word in words_in(clause))
-    return Theme(f"Complaints that mention “{word}”", tuple(wordings))
+    return Theme(NAME.format(word), tuple(wordings))
+
+
+def word_of(theme: Theme) -> str | None:
+    """The word that it is named by, if it is a discovered theme."""
+    found = re.fullmatch(NAME.format("(.+)"), theme.name)
+    return found[1] if found else None
+
+
+def holds_word(clauses: pd.Series, theme: Theme) -> pd.Series:
+    return clauses.str.lower().str.contains(str(word_of(theme))[:STEM], regex=False)
 
 
 def is_true_to_name(theme: Theme, mentions: pd.DataFrame) -> bool:
     """Whether three in four of a discovered theme's clauses do hold its word."""
-    word = theme.name.split("“")[1][:-1]
     said = mentions["clause"][mentions["theme"] == theme.name]
-    return bool(said.str.lower().str.contains(word[:5], regex=False).mean() >= 3 / 4)
+    return bool(holds_word(said, theme).mean() >= 3 / 4)
 
 
 def words_of_fault(clauses: pd.DataFrame) -> set[str]:

@@ -30,6 +30,11 @@ class Theme:
     excluded: tuple[str, ...] = ()
     is_grave: bool = False
 
+    @property
+    def examples(self) -> list[str]:
+        """Its name counts as a wording."""
+        return [self.name, *self.wordings]
+
 
 def themes_of(lines: Mapping[str, Iterable[str]]) -> list[Theme]:
     """From the lines under each name, as a themes file has them. Two themes of one name are one."""

@@ -16,6 +16,8 @@ from reviewkit.text.tokenizer import lower
 
 WORDS_SHARE = 0.3  # An encoder puts "too big" beside "too small". Their words part them.
 ALIKE = 0.5  # From this likeness on, two clauses mostly say the same.
+STEM = 5  # Letters of a word that count, so that "delayed" meets "delays".
+NEGATORS = {"not", "no", "never", "nothing", "without", "cannot"}
 
 
 @dataclass
@@ -23,6 +25,7 @@ class SentenceEncoders:
     """One for English, and one for the rest. Each is loaded when it is first needed."""
 
     networks: dict[bool, FrozenNetwork] = field(default_factory=dict)
+    fits: dict[object, tuple["Likeness", Array]] = field(default_factory=dict)  # For `fitted`.
 
     def vectors(self, texts: list[str], is_foreign: bool) -> Array:
         """Of unit length. No text is read twice."""
@@ -30,6 +33,11 @@ class SentenceEncoders:
             self.networks[is_foreign] = whole_network(MULTILINGUAL if is_foreign else SENTENCES)
             self.networks[is_foreign].memo = {}
         return normalize(self.networks[is_foreign].vectors(texts))
+
+    def forget(self) -> None:
+        """Free the memory of the texts read so far."""
+        for network in self.networks.values():
+            network.memo = {}
 
 
 class Likeness:
@@ -49,15 +57,15 @@ class Likeness:
 
 
 def terms(text: str) -> list[str]:
-    """Each word's first five letters, so that "delayed" meets "delays"; and each pair of those.
+    """Each word's stem, and each pair of those.
 
     The three words after a "not" are other terms, so that "not tight" does not meet "tight".
     """
     stems, negated_until = [], -1
     for at, word in enumerate(re.findall(r"[\w']+", lower(text))):
-        if re.search(r"^(?:not|no|never|nothing|without|cannot)$|n't$", word):
+        if word in NEGATORS or word.endswith("n't"):
             stems.append("not")
             negated_until = at + 3
         else:
-            stems.append(f"not_{word[:5]}" if at <= negated_until else word[:5])
+            stems.append(f"not_{word[:STEM]}" if at <= negated_until else word[:STEM])
     return stems + [" ".join(pair) for pair in pairwise(stems)]

@@ -10,6 +10,7 @@ import pandas as pd
 from scipy.linalg import lu_factor, lu_solve
 
 from reviewkit.data.arrays import Array, in_parts
+from reviewkit.data.progress import stage
 from reviewkit.findings.themes.complaints import COMPLAINT
 from reviewkit.findings.themes.file import Theme, bundled
 from reviewkit.findings.themes.likeness import ALIKE, Likeness, SentenceEncoders
@@ -17,6 +18,7 @@ from reviewkit.findings.themes.likeness import ALIKE, Likeness, SentenceEncoders
 # Scores. The first is enough for a harsh complaint. Above the second, nearly all matches are right.
 LIKELY, SURE = 0.18, 0.42
 RIDGE = 0.3  # Wordings overlap, so no single one is to be fitted exactly.
+AT_ONCE = 500  # Clauses, so that their likenesses stay in the processor's cache.
 AND = re.compile(r"(?i),\s|\s(?:and|&|y|et|und|og)\s")
 MENTIONS = pd.DataFrame({"row": [0], "theme": [""], "clause": [""], "match": [0.0]})[:0]
 
@@ -32,9 +34,13 @@ def match(
     if complaints.empty or not themes:
         return MENTIONS
     themes = sorted(themes, key=lambda theme: theme.name)  # Or their order would move the sums.
-    found = nearest(complaints, with_rivals(themes, encoders), encoders)
-    found = found[found["is_match"] & (found["number"] < len(themes))]
-    found = found.assign(theme=[themes[number].name for number in found["number"]])
+    rivals = sorted(with_rivals(themes, encoders), key=lambda theme: theme.name)
+    return mentions_in(nearest(complaints, rivals, encoders), themes)
+
+
+def mentions_in(found: pd.DataFrame, themes: list[Theme]) -> pd.DataFrame:
+    """Those of `nearest`'s matches that are of these themes, the surest first."""
+    found = found[found["is_match"] & found["theme"].isin([theme.name for theme in themes])]
     found = found.sort_values("match", ascending=False, kind="stable")
     found = found.drop_duplicates(["row", "theme", "clause"], ignore_index=True)
     return found[MENTIONS.columns].astype(MENTIONS.dtypes)
@@ -46,8 +52,11 @@ def with_rivals(themes: list[Theme], encoders: SentenceEncoders) -> list[Theme]:
     A user's theme takes over the like wordings of a fault that it surely means. So a narrow theme
     stays narrow. One that is like the fault's very name takes them all.
     """
-    known = bundled("catalogue") + bundled("no_fault")
-    own = [(at, text) for at, each in enumerate(themes) if each not in known for text in said(each)]
+    known = sorted(bundled("catalogue") + bundled("no_fault"), key=lambda theme: theme.name)
+    own = [
+        (at, text) for at, each in enumerate(themes) if each not in known for text in each.examples
+    ]
+    names = {theme.name for theme in themes}
     themes, rivals = list(themes), [each for each in known if each not in themes]
     if not own:
         return themes + rivals
@@ -57,26 +66,22 @@ def with_rivals(themes: list[Theme], encoders: SentenceEncoders) -> list[Theme]:
     for fault in (known[number] for number in np.unique(meant[meant >= 0])):
         if fault not in rivals:
             continue
-        near = Likeness(said(fault), encoders, is_foreign=False)(texts)
+        near = Likeness(fault.examples, encoders, is_foreign=False)(texts)
         is_taken, takers = near.max(axis=0) >= ALIKE, owners[near.argmax(axis=0)]
         is_taken |= is_taken[0]
-        for wording, at in compress(zip(said(fault), takers, strict=True), is_taken):
+        for wording, at in compress(zip(fault.examples, takers, strict=True), is_taken):
             themes[at] = replace(themes[at], wordings=(*themes[at].wordings, wording))
         rivals.remove(fault)
         if not is_taken[0]:
             rivals.append(replace(fault, wordings=tuple(compress(fault.wordings, ~is_taken[1:]))))
-    return themes + rivals
-
-
-def said(theme: Theme) -> list[str]:
-    """Its name counts as a wording."""
-    return [theme.name, *theme.wordings]
+    # A rival must not pass for a user's theme of the same name.
+    return themes + [replace(r, name=f"{r.name}.") if r.name in names else r for r in rivals]
 
 
 def nearest(
     complaints: pd.DataFrame, themes: Sequence[Theme], encoders: SentenceEncoders
 ) -> pd.DataFrame:
-    """The `number` of the best theme for each complaint, and for each part of "X and Y".
+    """The best `theme` for each complaint, and for each part of "X and Y".
 
     A mild clause may only name a topic, and a part has lost its context. So those must be surer.
     """
@@ -84,11 +89,13 @@ def nearest(
     parts = parts[(parts["text"] != parts["clause"]) & (parts["text"].str.strip() != "")]
     whole = complaints.assign(text=complaints["clause"], is_part=False)
     table = pd.concat([whole, parts.assign(is_part=True)], ignore_index=True)
-    table = table.assign(number=0, match=0.0)
+    table = table.assign(theme="", match=0.0)
+    names = np.array([theme.name for theme in themes])
     for is_foreign, group in table.groupby("is_foreign"):
         codes, texts = pd.factorize(group["text"])
-        found = scores(texts.tolist(), themes, encoders, bool(is_foreign))
-        table.loc[group.index, "number"] = found.argmax(axis=1)[codes]
+        with stage(len(group) / len(table)):
+            found = scores(texts.tolist(), themes, encoders, bool(is_foreign))
+        table.loc[group.index, "theme"] = names[found.argmax(axis=1)[codes]]
         table.loc[group.index, "match"] = found.max(axis=1)[codes]
     needed = np.interp(table["stars"], [COMPLAINT / 2, COMPLAINT], [LIKELY, SURE])
     return table.assign(is_match=table["match"] >= np.where(table["is_part"], SURE, needed))
@@ -97,25 +104,37 @@ def nearest(
 def scores(
     texts: list[str], themes: Sequence[Theme], encoders: SentenceEncoders, is_foreign: bool
 ) -> Array:
-    """A row for each text and a column for each theme: near 1 for its wordings, 0 far from them.
-
-    This is kernel ridge regression, taught by the wordings. It learns that "sleeves" says
-    nothing of whether they are long or tight.
-    """
-    wordings = [wording for theme in themes for wording in said(theme)]
-    owners = np.repeat(range(len(themes)), [1 + len(theme.wordings) for theme in themes])
-    excluded = [wording for theme in themes for wording in theme.excluded]
+    """A row for each text and a column for each theme: near 1 for its wordings, 0 far from them."""
+    likeness, weights = fitted(tuple(themes), encoders, is_foreign)
+    owners = np.repeat(range(len(themes)), [len(theme.examples) for theme in themes])
     excluders = np.repeat(range(len(themes)), [len(theme.excluded) for theme in themes])
-    likeness, count = Likeness(wordings + excluded, encoders, is_foreign), len(wordings)
-
-    # Squared, so that many wordings that are a little alike count for less than one that is close.
-    kernel = likeness(wordings)[:, :count] ** 2 + RIDGE * np.eye(count, dtype=np.float32)
-    weights = lu_solve(lu_factor(kernel), np.eye(len(themes), dtype=np.float32)[owners])
+    encoders.vectors(texts, is_foreign)  # All at once is quicker than a part at a time.
     found = []
-    for part in in_parts(texts, count):  # So that no matrix is larger than the kernel.
-        near, forbidden = np.split(likeness(part), [count], axis=1)
+    for part in in_parts(texts, AT_ONCE):
+        near, forbidden = np.split(likeness(part), [len(owners)], axis=1)
         found.append(near**2 @ weights)
         for number in np.unique(excluders):
             nearest_excluded = forbidden[:, excluders == number].max(axis=1)
             found[-1][nearest_excluded >= near[:, owners == number].max(axis=1), number] = 0
     return np.vstack(found)
+
+
+def fitted(
+    themes: tuple[Theme, ...], encoders: SentenceEncoders, is_foreign: bool
+) -> tuple[Likeness, Array]:
+    """Kernel ridge regression, taught by the wordings, with a row of weights for each.
+
+    It learns that "sleeves" says nothing of whether they are long or tight.
+    """
+    if (themes, is_foreign) not in encoders.fits:
+        wordings = [wording for theme in themes for wording in theme.examples]
+        excluded = [wording for theme in themes for wording in theme.excluded]
+        owners = np.repeat(range(len(themes)), [len(theme.examples) for theme in themes])
+        with stage(0.05):
+            likeness = Likeness(wordings + excluded, encoders, is_foreign)
+        # Squared, so that many wordings that are a little alike count less than one that is close.
+        kernel = likeness(wordings)[:, : len(wordings)] ** 2
+        kernel[np.diag_indices_from(kernel)] += RIDGE
+        weights = lu_solve(lu_factor(kernel), np.eye(len(themes), dtype=np.float32)[owners])
+        encoders.fits[themes, is_foreign] = likeness, weights
+    return encoders.fits[themes, is_foreign]

@@ -8,7 +8,7 @@ import numpy as np
 import torch
 
 from reviewkit.data.arrays import Array, in_parts
-from reviewkit.data.progress import Progress, tell
+from reviewkit.data.progress import Job, tell
 from reviewkit.predictor.encoder.device import description
 
 SHORT = 48  # Rows of fewer tokens go 32 to a batch, and others 16, which is faster on a CPU.
@@ -71,16 +71,16 @@ class Clock:
     def __init__(self, most: int, deadline: float, spare_steps: float) -> None:
         self.most, self.deadline, self.spare_steps = most, deadline, spare_steps
         self.step, self.steps = 0, most
-        self.progress = Progress("Step")
+        self.job = Job()
         tell(f"Fine-tuning on {description()}")
 
     def tick(self) -> bool:
         """Count a step, and say whether there is another."""
         self.step += 1
-        pace, allowed = self.progress.pace(self.step), self.deadline - time.monotonic()
+        now = time.monotonic()
+        pace, allowed = max(now - self.job.started, 1e-9) / self.step, self.deadline - now
         if self.step >= STEPS_TO_TIME or allowed <= 0:
             affordable = int(min(allowed / pace - self.spare_steps, self.most))
             self.steps = min(self.most, self.step + max(affordable, 0))
-        left = (self.steps - self.step + self.spare_steps) * pace
-        self.progress.show(self.step, self.steps, left, now=self.step == STEPS_TO_TIME)
+        self.job.reach(self.step / (self.steps + self.spare_steps))
         return self.step < self.steps

@@ -15,7 +15,8 @@ from reviewkit.data.copies import originals
 from reviewkit.predictor.encoder.tokens import FIRST, LAST
 from reviewkit.predictor.memory import hashes
 
-MOST_TOKENS, MOST_REVIEWS = 550_000, 15_000  # About half a minute on two cores.
+MOST_TOKENS, MOST_REVIEWS = 300_000, 15_000  # Twice as many gain only half a percent.
+RANDOM_SHARE = 1 / 3  # Of those tokens. It is enough to judge the model by.
 CHARACTERS_A_TOKEN = 4.3
 SHORT_CHARACTERS = 30  # About five words.
 MOST_SHORT = 1500  # Short reviews, and again short sentences: each costs about two seconds at most.
@@ -23,18 +24,29 @@ SENTENCE_END = re.compile(r"(?<=[.!?])\s+|(?<=[\u3002\uff01\uff1f])")
 PRACTICE = Path(__file__).with_name("practice.csv")
 
 
-def affordable(texts: list[str], most_tokens: int) -> Array:
-    """The rows that the budget allows, and the short ones among the rest.
+def affordable(texts: list[str], doubts: Array, most_tokens: int) -> tuple[Array, Array]:
+    """The rows for the head to learn from, and those among them that are a random sample.
 
-    They go by their hashes, so fits on overlapping reviews share them.
+    The others are short, or are the more doubtful half of a further sample, since the encoder will
+    mostly be asked about such reviews. A row with no doubt is not eligible. Rows go by their
+    hashes, so fits on overlapping reviews share them.
     """
     shuffled = np.argsort(hashes(texts), kind="stable")
     sizes = np.array([len(text) for text in texts])
-    order = shuffled[: 2 * MOST_REVIEWS]
+    tokens = np.minimum(FIRST + LAST, 2 + sizes / CHARACTERS_A_TOKEN)
+
+    def within(rows: Array, budget: float) -> Array:
+        return rows[tokens[rows].cumsum() <= budget]
+
+    order = shuffled[~np.isnan(doubts[shuffled])][:MOST_REVIEWS]
     order = order[np.unique(originals(texts[row] for row in order))]  # A copy would not be unseen.
-    tokens = np.cumsum(np.minimum(FIRST + LAST, 2 + sizes[order] / CHARACTERS_A_TOKEN))
-    short = shuffled[sizes[shuffled] <= SHORT_CHARACTERS]
-    return np.union1d(order[tokens <= most_tokens][:MOST_REVIEWS], short[:MOST_SHORT])
+    short = shuffled[sizes[shuffled] <= SHORT_CHARACTERS][:MOST_SHORT]
+    if tokens[order].sum() <= most_tokens:
+        return np.union1d(order, short), order
+    random, rest = within(order, RANDOM_SHARE * most_tokens), (1 - RANDOM_SHARE) * most_tokens
+    further = within(order[len(random) :], 2 * rest)
+    doubtful = within(further[np.argsort(-doubts[further], kind="stable")], rest)
+    return np.unique(np.r_[random, doubtful, short]), random
 
 
 def short_sentences(texts: list[str], steps: Array, size: int) -> tuple[list[str], Array]:

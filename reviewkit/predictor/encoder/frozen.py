@@ -14,7 +14,7 @@ import safetensors.numpy
 from tokenizers import Tokenizer
 
 from reviewkit.data.arrays import Array
-from reviewkit.data.progress import Progress
+from reviewkit.data.progress import stage
 from reviewkit.predictor.encoder.engine import start_engine
 from reviewkit.predictor.encoder.tokens import FIRST, LAST, Ids, of_one_length, prepared, read
 
@@ -65,15 +65,13 @@ class FrozenNetwork:
         engine, batches = self.engine, of_one_length(list(map(len, rows)))
         batches = [batches[at] for at in np.random.default_rng(0).permutation(len(batches))]
 
-        def forward(batch: Array) -> int:
+        def forward(batch: Array) -> None:
             states = engine.forward_batch([rows[at] for at in batch]).last_hidden_state
             keep(batch, np.asarray(states))
-            return len(batch)
 
-        progress, done = Progress("The encoder has read"), 0
-        with ThreadPoolExecutor(joblib.cpu_count()) as pool:
-            for count in pool.map(forward, batches):
-                progress.count(done := done + count, len(rows))
+        with stage() as progress, ThreadPoolExecutor(joblib.cpu_count()) as pool:
+            for done, _ in enumerate(pool.map(forward, batches), 1):
+                progress.reach(done / len(batches))
 
     @property
     def engine(self) -> Any:

@@ -9,7 +9,7 @@ from reviewkit.data.arrays import Array
 from reviewkit.predictor.encoder.examples import MOST_TOKENS, affordable, practice, short_sentences
 from reviewkit.predictor.encoder.frozen import FrozenNetwork
 from reviewkit.predictor.encoder.mixing import fit_calibration, fit_mix, log_loss
-from reviewkit.predictor.encoder.scoring import Encoder, Head, mixed, trusting, vectors
+from reviewkit.predictor.encoder.scoring import Encoder, Head, doubt, mixed, trusting, vectors
 from reviewkit.predictor.ranges import Ranges
 from reviewkit.predictor.stack.estimator import RatingModel
 from reviewkit.text.tokenizer import Tokenizer
@@ -18,6 +18,9 @@ DIRECTIONS = 4  # For each number of a vector.
 PENALTIES = np.logspace(1.5, 4, 6)
 PRACTICE_COUNTS = 0.03  # In the mix, where a review counts 1. They are harder than real sentences.
 HELD_OUT = 10_000  # Of the stack. The mix can learn only from reviews that the stack held out.
+# What skipping reviews may cost, as a share of the squared error. `least_doubt` errs on the high
+# side, so the soft RMSE grows by under 1%.
+TOLERANCE = 0.025
 # The least correlation of tone with rating. Chance gives about 0.07 in 200 reviews.
 LEAST_AGREEMENT = 0.2
 
@@ -35,7 +38,12 @@ def join_frozen(
     A model for use `elsewhere` gives the stack no say, since its words are those of one trade.
     """
     size, tokenizer = len(stack.classes_), stack.stack_.tokenizer
-    chosen = affordable(texts, most_tokens)
+    unseen, doubts = np.full((len(texts), size), np.nan), np.full(len(texts), np.nan)
+    held = stack.held_out_[0]
+    unseen[held] = stack.held_out_[1]
+    lengths = stack.stack_.read([texts[row] for row in held]).lengths
+    doubts[held] = 1 if elsewhere else doubt(unseen[held], lengths)
+    chosen, random = affordable(texts, doubts, most_tokens)
     reviews = [texts[row] for row in chosen]
     written, written_targets = practice(size)
     short, short_steps = short_sentences(texts, steps, size)
@@ -52,8 +60,6 @@ def join_frozen(
         counts = np.ceil(counts)
     head, scores = fit_head(network, tokenizer, found, targets, kinds == "review", counts)
 
-    unseen = np.full((len(texts), size), np.nan)
-    unseen[stack.held_out_[0]] = stack.held_out_[1]
     counted = np.vstack([unseen[chosen], stack.predict_proba(written)])
     rows = np.flatnonzero(~np.isnan(counted[:, 0]))
     heard = scores[rows], counted[rows], stack.stack_.read(reviews + written).lengths[rows]
@@ -64,8 +70,24 @@ def join_frozen(
     joined = mixed(top, *heard)
     ours, theirs = (log_loss(np.log(p), targets, real * 1.0)[0] for p in (joined, counted[rows]))
     if ours >= theirs and not elsewhere:  # The encoder adds nothing here, so it gets no say.
-        return Encoder(head, stack.stack_, trusting(np.r_[0, 1, no_biases]), stack.ranges_)
-    return Encoder(head, stack.stack_, top, Ranges.fit(joined[real], targets[real].argmax(axis=1)))
+        return Encoder(head, stack.stack_, trusting(np.r_[0, 1, no_biases]), stack.ranges_, 1)
+    random = np.sort(random)
+    joined = joined[np.isin(rows, chosen.searchsorted(random))]
+    least = 0 if elsewhere else least_doubt(joined, unseen[random], doubts[random], steps[random])
+    answers = np.where(doubts[random, None] >= least, joined, unseen[random])
+    return Encoder(head, stack.stack_, top, Ranges.fit(answers, steps[random]), least)
+
+
+def least_doubt(joined: Array, counted: Array, doubts: Array, steps: Array) -> float:
+    """The highest threshold that these held-out reviews show to be within `TOLERANCE`.
+
+    Skipping a review costs, on average, the square of what the encoder would have changed. That is
+    far less noisy than its actual error.
+    """
+    scale, order = np.arange(joined.shape[1]), np.argsort(doubts, kind="stable")
+    costs = ((joined - counted) @ scale)[order] ** 2
+    skipped = costs.cumsum() <= TOLERANCE * ((joined @ scale - steps) ** 2).sum()
+    return float(doubts[order][skipped].max(initial=0))
 
 
 def higher_is_happier(found: Array, steps: Array, kinds: Array) -> bool:

@@ -11,7 +11,7 @@ from transformers import AutoModel
 
 from reviewkit.data.arrays import Array
 from reviewkit.data.errors import DataError
-from reviewkit.data.progress import Progress
+from reviewkit.data.progress import stage
 from reviewkit.predictor.encoder.device import device
 from reviewkit.predictor.encoder.pretrained import pretrained
 from reviewkit.predictor.encoder.tokens import Ids, of_one_length, prepared, read
@@ -64,10 +64,10 @@ class Network(nn.Module):
         rows = self.read(texts)
         found = np.zeros((len(rows), self.head.in_features), dtype=np.float32)
         batches = of_one_length(list(map(padded_length, rows)))
-        progress = Progress("Reading: batch")
-        for done, batch in enumerate(batches, 1):
-            found[batch] = self.means([rows[i] for i in batch]).numpy(force=True)
-            progress.count(done, len(batches))
+        with stage() as progress:
+            for done, batch in enumerate(batches, 1):
+                found[batch] = self.means([rows[i] for i in batch]).numpy(force=True)
+                progress.reach(done / len(batches))
         return found
 
 

@@ -9,7 +9,7 @@ import pandas as pd
 from reviewkit.data.arrays import Array, in_parts
 from reviewkit.models.softmax import log_softmax
 from reviewkit.predictor.encoder.frozen import FrozenNetwork
-from reviewkit.predictor.encoder.tokens import knows_words, trimmed
+from reviewkit.predictor.encoder.tokens import FIRST, LAST, knows_words, trimmed
 from reviewkit.predictor.ranges import CutoffRanges, Ranges
 from reviewkit.predictor.stack.pushes import places, typed
 from reviewkit.predictor.stack.scoring import Stack
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from reviewkit.predictor.encoder.network import Network
 
 WORDS_AT_EACH_END = 75
+ALWAYS_READ = 20  # In tokens. A short text costs little, and the order of its words may be all.
 SHORT = 17  # In tokens: the length at which a review counts as half short.
 
 
@@ -52,17 +53,24 @@ class Head:
 
 @dataclass(frozen=True)
 class Encoder:
-    """`top` has a row for each of `opinions`, and a column for each rating."""
+    """`top` has a row for each of `opinions`, and a column for each rating.
+
+    The stack answers alone where its `doubt` is under `least_doubt`.
+    """
 
     reader: "Head | Network"
     stack: Stack
     top: Array
     ranges: Ranges | CutoffRanges
+    least_doubt: float = 0
 
     def probabilities(self, texts: list[str], tokens: TokenIds | None = None) -> Array:
         tokens = self.stack.read(texts) if tokens is None else tokens
-        counted = self.stack.probabilities(tokens)
-        return mixed(self.top, self.reader.scores(texts), counted, tokens.lengths)
+        found = self.stack.probabilities(tokens)
+        rows = np.flatnonzero(doubt(found, tokens.lengths) >= self.least_doubt)
+        scores = self.reader.scores([texts[row] for row in rows])
+        found[rows] = mixed(self.top, scores, found[rows], tokens.lengths[rows])
+        return found
 
     def knows_words(self, text: str) -> bool:
         if not isinstance(self.reader, Head):
@@ -78,12 +86,25 @@ class Encoder:
 
         Each costs a reading of the review, so the middle of a long one is left out.
         """
+        tokens = self.stack.read([text])
+        if doubt(self.stack.probabilities(tokens), tokens.lengths)[0] < self.least_doubt:
+            return self.stack.explain(text)
         words = places(text, self.stack.tokenizer)
         words = words.drop(words.index[WORDS_AT_EACH_END:-WORDS_AT_EACH_END])
         starts, ends = words["start"].to_numpy(), words["end"].to_numpy()
         shorter = [f"{text[:start]} {text[end:]}" for start, end in zip(starts, ends, strict=True)]
-        expected = self.probabilities([text, *shorter]) @ self.stack.scale
+        expected = replace(self, least_doubt=0).probabilities([text, *shorter]) @ self.stack.scale
         return typed(text, "word", starts, ends, expected[0] - expected[1:])
+
+
+def doubt(probabilities: Array, lengths: Array) -> Array:
+    """What reading may gain for its cost: the stack's variance over the root of the length.
+
+    The variance is on a scale from 0 to 1, so a short review's doubt of 1 is above all others.
+    """
+    scale = np.linspace(0, 1, probabilities.shape[1])
+    variance = (probabilities @ scale**2 - (probabilities @ scale) ** 2).clip(min=0)
+    return np.where(lengths <= ALWAYS_READ, 1, variance / np.sqrt(lengths.clip(1, FIRST + LAST)))
 
 
 def vectors(network: FrozenNetwork, tokenizer: Tokenizer, texts: list[str]) -> Array:

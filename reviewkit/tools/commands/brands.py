@@ -1,11 +1,11 @@
 """Write a row for each text and brand, a batch at a time, and sum up each brand."""
 
-from collections.abc import Callable
 from pathlib import Path
 
 import pandas as pd
 
 from reviewkit.data.errors import DataError, quoted
+from reviewkit.data.progress import stage
 from reviewkit.data.reading.cells import strings
 from reviewkit.data.reading.options import Options
 from reviewkit.data.reading.rows import check_lengths
@@ -25,12 +25,11 @@ def brands(
     name: str,
     out: Path,
     options: Options,
-    progress: Callable[[int], None],
 ) -> str:
     """Write the input's columns and then ours. Gives what to print."""
-    header, read = checked_header(path, name, options)
+    header, read, total = checked_header(path, name, options)
     texts, opinions = 0, []
-    with whole_or_nothing(out) as stream:
+    with whole_or_nothing(out) as stream, stage():
         for batch, columns in unrated_batches(path, name, options):
             parts = [batch.texts()]
             if "title" in columns:
@@ -38,11 +37,14 @@ def brands(
             for start in range(0, len(batch.rows), AT_ONCE):
                 some = slice(start, start + AT_ONCE)
                 rows = batch.rows.iloc[some].reindex(columns=header)
-                found = pipeline.analyse(*(part.iloc[some].fillna("").tolist() for part in parts))
+                with stage(len(rows) / total):
+                    found = pipeline.analyse(
+                        *(part.iloc[some].fillna("").tolist() for part in parts)
+                    )
                 ours = found.rename(columns={c: free_name(c, header) for c in found if c in header})
                 write_rows(stream, rows.iloc[found.index], ours, header=not texts)
                 opinions.append(found[["brand", "sentiment"]].astype(object))
-                progress(texts := texts + len(rows))
+                texts += len(rows)
     every = pd.concat(opinions, ignore_index=True)
     done = f"Wrote {len(every):,} rows, for {texts:,} texts in {quoted(read)}, to {out}."
     return f"{summed_up(every, texts)}\n{done}"
@@ -67,11 +69,12 @@ def summed_up(opinions: pd.DataFrame, texts: int) -> str:
     return "\n".join(lines)
 
 
-def checked_header(path: Path, name: str, options: Options) -> tuple[list[str], list[str]]:
-    """Every column, and those with texts. Reading all first brings any refusal before the work."""
-    header, read = dict[str, None](), set[str]()
+def checked_header(path: Path, name: str, options: Options) -> tuple[list[str], list[str], int]:
+    """Every column, those with texts, and the number of rows. A refusal comes before the work."""
+    header, read, total = dict[str, None](), set[str](), 0
     for batch, columns in unrated_batches(path, name, options, announce=("text", "title")):
         header |= dict.fromkeys(batch.rows)
+        total += len(batch.rows)
         with refusing(name):
             check_lengths(batch.texts(), batch)
             read.update(batch.parts)
@@ -80,4 +83,4 @@ def checked_header(path: Path, name: str, options: Options) -> tuple[list[str], 
                 read.add(columns["title"])
     if not header:
         raise DataError(f"Cannot read {name}: it is empty: there are no rows of data.")
-    return list(header), sorted(read)
+    return list(header), sorted(read), total

@@ -11,7 +11,7 @@ import pandas as pd
 
 from reviewkit.data.arrays import Array, in_parts
 from reviewkit.data.errors import DataError
-from reviewkit.data.progress import Progress
+from reviewkit.data.progress import stage
 from reviewkit.data.reading import ratings
 from reviewkit.data.reading.cells import stated, strings
 from reviewkit.data.reading.formats.grid import Batch
@@ -38,7 +38,7 @@ def predict(
     """Write the input's columns and then the scores. Gives what the user should be told."""
     batches = partial(unrated_batches, path, name, options)
     announced = batches(announce=("text", "title", "rating"))
-    with whole_or_nothing(out) as stream:
+    with whole_or_nothing(out) as stream, stage():
         writer = ScoreWriter(model, options, stream, Survey(), tagger)
         # An encoder is far slower than reading, so the file is surveyed before the work starts.
         if writer.is_slow or not writer.write(announced):
@@ -105,19 +105,22 @@ class ScoreWriter:
 
     def write(self, batches: Batches) -> bool:
         """False if the first rows misled it: about the columns, or about the scale."""
-        progress = Progress("Scored", advice="--fast is far faster" if self.model.encoder else "")
         for batch, columns in in_slices(batches) if self.is_slow else batches:
             if not self.header:
                 self.header, self.rated = list(batch.rows), "rating" in columns
             if not set(batch.rows) <= set(self.header) or ("rating" in columns) > self.rated:
                 return False
             rows = batch.rows.reindex(columns=self.header).reset_index(drop=True)
-            with refusing("the reviews"):
+            with (
+                refusing("the reviews"),
+                stage(len(rows) / self.total if self.total else 1) as progress,
+            ):
                 scores = self.scores(rows, columns, batch)
             self.renamed = {c: free_name(c, self.header) for c in scores if c in self.header}
             write_rows(self.stream, rows, scores.rename(columns=self.renamed), header=not self.rows)
             self.rows += len(rows)
-            progress.count(self.rows, self.total)
+            if not self.total:
+                progress.job.say(f"Scored {self.rows:,} rows")
         return self.same_scale == self.on_our_scale(self.stars)
 
     def scores(self, rows: pd.DataFrame, columns: dict[str, str], batch: Batch) -> pd.DataFrame:

@@ -1,9 +1,8 @@
 """Execute one notebook in a kernel of its own."""
 
 import os
-import re
-import sys
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -13,10 +12,14 @@ from jupyter_client.manager import KernelManager
 from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
 from nbformat import NotebookNode
 
+from reviewkit.data.progress import LINE, Job, tell
 from reviewkit.study.run import Run
 from reviewkit.tools.report.conditions import Conditional
 
 CELL_SECONDS = 1800
+SLOW_CELL = (
+    250  # A cell that is tagged `slow` runs an encoder, and takes as long as so many others.
+)
 # One thread a kernel: notebooks run side by side, and sums then add up in the same order anywhere.
 ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
 
@@ -33,24 +36,47 @@ class ThisInterpreter(KernelSpecManager):
 
 
 class Executor(Conditional):
+    on_progress: Callable[[float], None]
+
     def output(self, outs: Any, msg: Any, display_id: Any, cell_index: int) -> Any:
         """Progress and warnings go to the terminal at once. They may name paths on this computer,
         and pages get sent to other people.
         """
         if msg["msg_type"] == "stream" and msg["content"]["name"] == "stderr":
-            return print(msg["content"]["text"], end="", file=sys.stderr, flush=True)
+            for line in msg["content"]["text"].splitlines():
+                if done := LINE.fullmatch(line):  # It is about one cell, and not the whole run.
+                    self.on_progress(int(done[1]) / 100)
+                else:
+                    tell(line)
+            return None
         return super().output(outs, msg, display_id, cell_index)
 
 
-def execute(node: NotebookNode, name: str, run: Run) -> None:
-    """Fill in the notebook's outputs, and print each section's heading on reaching it."""
-    reached = 0
+class Meter:
+    """How much of a run's work is done, over all its notebooks. It counts cells."""
+
+    def __init__(self, nodes: dict[str, NotebookNode], run: Run) -> None:
+        slow = 1 if run.fast else SLOW_CELL
+        self.sizes = {
+            name: [slow if "slow" in cell.metadata.get("tags", []) else 1 for cell in node.cells]
+            for name, node in nodes.items()
+        }
+        self.done, self.job = dict.fromkeys(nodes, 0.0), Job()
+
+    def reach(self, name: str, cell: int, share: float = 0) -> None:
+        sizes = self.sizes[name]
+        self.done[name] = sum(sizes[:cell]) + share * sum(sizes[cell : cell + 1])
+        self.job.reach(sum(self.done.values()) / sum(map(sum, self.sizes.values())))
+
+
+def execute(node: NotebookNode, name: str, run: Run, meter: Meter | None = None) -> None:
+    """Fill in the notebook's outputs."""
+    reached, meter = 0, meter or Meter({name: node}, run)
 
     def on_cell_start(cell: NotebookNode, cell_index: int) -> None:
         nonlocal reached
         reached = cell_index
-        if cell.cell_type == "markdown" and (heading := re.search(r"^## (.*)", cell.source, re.M)):
-            announce(f"  {name[:2]}  {heading[1]}")
+        meter.reach(name, cell_index)
 
     # An encoder is fitted twice, and then reads the held-out reviews.
     seconds = (
@@ -59,6 +85,7 @@ def execute(node: NotebookNode, name: str, run: Run) -> None:
         else CELL_SECONDS * (4 if run.frozen else 1)
     )
     executor = Executor(timeout=seconds, record_timing=False, on_cell_start=on_cell_start)
+    executor.on_progress = lambda share: meter.reach(name, reached, share)
     with scratch_folder(room=4) as scratch:
         manager = KernelManager(kernel_spec_manager=ThisInterpreter())
         # With the default, blocking client, neither a time-out nor a dead kernel is ever noticed.
@@ -85,11 +112,6 @@ def kernel_environment(run: Run, scratch: str) -> dict[str, str]:
     """It finds the run, and keeps out the user's IPython profile and its start-up scripts."""
     fonts = str(pooch.os_cache("reviewkit") / "matplotlib")
     return run.environment() | {"IPYTHONDIR": scratch, "TMPDIR": scratch, "MPLCONFIGDIR": fonts}
-
-
-def announce(line: str) -> None:
-    """In one write, so that two threads' lines do not run together."""
-    print(f"{line}\n", end="", flush=True)
 
 
 def scratch_folder(room: int) -> tempfile.TemporaryDirectory[str]:

@@ -25,7 +25,7 @@ from reviewkit.data.reading.sources import checksum, read_path
 from reviewkit.data.table import Reading
 from reviewkit.data.writing import write_text
 from reviewkit.study.run import BRIEF_FILES, PACKAGE, Run
-from reviewkit.tools.report.execution import announce, execute
+from reviewkit.tools.report.execution import Meter, execute
 from reviewkit.tools.report.folder import check_names, own_files, redrafting
 from reviewkit.tools.report.notebooks import (
     BRIEF,
@@ -150,10 +150,15 @@ def produce_all(stale: list[Notebook], needs_model: bool, run: Run, inputs: byte
     lessons = sorted((each for each in stale if each.number != REPORT), key=turn)
     alone = [notebook for notebook in lessons if has_encoder(notebook, run)]  # It takes every core.
     characters = int(Reading.load(run.table).reviews["text"].str.len().sum())
+    nodes = {each.name: each.read(has_commentary(each, run)) for each in stale}
+    meter = Meter(nodes, run)
     with workers(kernels_at_once(characters)) as pool:
 
         def start(batch: Iterable[Notebook]) -> dict[Notebook, Future[None]]:
-            return {each: pool.submit(produce, each, run, inputs) for each in batch}
+            return {
+                each: pool.submit(produce, each, nodes[each.name], run, inputs, meter)
+                for each in batch
+            }
 
         jobs = start(each for each in lessons if each not in alone)
         if alone:
@@ -222,22 +227,29 @@ def make_model(run: Run, inputs: bytes) -> None:
     write_text(run.stamp("model"), model_stamp(run, inputs))
 
 
-def produce(notebook: Notebook, run: Run, inputs: bytes) -> None:
+def has_commentary(notebook: Notebook, run: Run) -> bool:
+    """Whether it will give the results that its commentary is about."""
+    is_usual = run.is_default and not run.fast and not run.encoder
+    depends_on_models = notebook.number in (STACK, REPORT, BRIEF)
+    return run.source == DEFAULT and not run.quick and (is_usual or not depends_on_models)
+
+
+def produce(
+    notebook: Notebook, node: nbformat.NotebookNode, run: Run, inputs: bytes, meter: Meter
+) -> None:
     """Execute a notebook, and write all its files but its page."""
     started, expected = time.monotonic(), fingerprint(notebook, run, inputs)
-    usual = run.is_default and not run.fast and not run.encoder
-    changed = run.quick or (not usual and notebook.number in (STACK, REPORT, BRIEF))
-    node = notebook.read(commentary=run.source == DEFAULT and not changed)
     clear(notebook, run)
     (run.records / notebook.number).mkdir()
-    execute(node, notebook.name, run)
+    execute(node, notebook.name, run, meter)
     if notebook.number == REPORT:
         (run.records / REPORT / "results.csv").replace(run.folder / "results.csv")
     write_text(run.folder / notebook.executed, nbformat.writes(node) + "\n")
     if notebook == model_maker(run):
         write_text(run.stamp("model"), model_stamp(run, inputs))
     write_text(run.stamp(notebook.number), expected)
-    announce(f"Finished {notebook.name} in {time.monotonic() - started:.0f} s")
+    # In one write, so that two threads' lines do not run together.
+    print(f"Finished {notebook.name} in {time.monotonic() - started:.0f} s\n", end="", flush=True)
 
 
 def is_fresh(notebook: Notebook, run: Run, inputs: bytes) -> bool:
