@@ -7,36 +7,21 @@ import pandas as pd
 
 from reviewkit.data.errors import DataError
 from reviewkit.data.reading.cells import stated
+from reviewkit.data.reading.names import VOCABULARY
 
-# How each month's name starts in English, Spanish, French, German, Italian and Portuguese.
-MONTHS = {
-    "Jan": "jan|ene|gen",
-    "Feb": "feb|f[eé]v",
-    "Mar": "m[aä]r",
-    "Apr": "apr|abr|avr",
-    "May": "ma[yig]",
-    "Jun": "jun|juin|giu",
-    "Jul": "jul|juil|lug",
-    "Aug": "aug|ago|ao[uû]",
-    "Sep": "se[pt]",
-    "Oct": "o[cktu]t",
-    "Nov": "nov",
-    "Dec": "d[eé][cz]|dic",
-}
+MONTHS = VOCABULARY["months"]
 MONTH = rf"(?:{'|'.join(MONTHS.values())})[^\W\d]{{0,7}}\.?"
 DAY, GAP = r"\d{1,2}(?:st|nd|rd|th|er|\.)?", r"(?: de |[\s,/-]+)"
 CLOCK = r"\d{1,2}:\d\d(?::\d\d(?:\.\d+)?)?(?: ?[ap]m)?"
 OFFSET = r"(?: ?[-+]\d{4}| [-+]\d\d:\d\d)?"
 TIME = rf"(?:[\s,]+(?:(?:at|um|à|a las|alle|às|-) )?(?P<time>{CLOCK}{OFFSET}))?"
-# Hours ahead of UTC. CST is America's, as in e-mail; IST has too many meanings to be here.
-ZONES = {"UTC": 0, "GMT": 0, "WET": 0, "WEST": 1, "BST": 1, "CET": 1, "CEST": 2, "MEZ": 1}
-ZONES |= {"MESZ": 2, "EET": 2, "EEST": 3, "MSK": 3, "SGT": 8, "HKT": 8, "JST": 9, "KST": 9}
-ZONES |= {"AEST": 10, "AEDT": 11, "NZST": 12, "NZDT": 13, "BRT": -3, "HST": -10, "EST": -5}
-ZONES |= {"EDT": -4, "CST": -6, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7}
+ZONES = {zone: int(hours) for hours, zones in VOCABULARY["zones"].items() for zone in zones.split()}
+# A time with a zone's name, an offset, or both: "9:00 PST", "9:00:00+02:00", "9:00 GMT+2".
 ZONED = re.compile(
     rf"({CLOCK}) ?\(?({'|'.join(ZONES)}|(?<=:\d\d:\d\d)(?=[-+]))(?: ?([-+])(\d\d?):?(\d\d)?)?\b\)?",
     re.IGNORECASE,
 )
+# "3 de marzo de 2021", "March 3, 2021" or "Mar 03 22:00:00 2021", and "March 2021".
 WORDED = [
     re.compile(
         rf"\b(?P<day>{DAY}){GAP}?(?P<month>{MONTH}){GAP}?(?P<year>\d{{4}}|\d\d)\b(?!:){TIME}"
@@ -48,13 +33,19 @@ WORDED = [
     re.compile(rf"\b(?P<day>)(?P<month>{MONTH}){GAP}(?P<year>\d{{4}})\b{TIME}"),
 ]
 IN_FIGURES = r"^(\d{1,2})([./ -])(\d{1,2})(?:[./-]|,? )(?:\d{4}|\d\d)\b"
+# The first day of 1970 is how programs write "no date".
 EARLIEST, LATEST = pd.Timestamp("1970-01-02"), pd.Timestamp("2100-01-01")
 AHEAD = pd.Timedelta(days=2)  # To the end of tomorrow, which has begun in some time zones.
+EXCEL_1970, EXCEL_2119 = 25_569, 80_000  # Excel counts days from 1900.
+UNIX_1973, UNIX_2096 = 1e8, 4e9  # Seconds. So narrow a span tells them from milliseconds.
+LONGEST_DATE = 120  # Characters, with room for "Reviewed in the United Kingdom on" and a zone.
+TRIED = 200  # Values, to tell whether a column holds dates.
 UNREADABLE, FUTURE = "dates that could not be read", "dates in the future"
 
 
 def are_dates(column: pd.Series) -> bool:
-    some = column[:200]
+    """Whether half of the first values can be read as dates."""
+    some = column[:TRIED]
     return parse(some, day_first=False).notna().sum() >= 0.5 * stated(some).count() > 0
 
 
@@ -71,15 +62,14 @@ def dates(column: pd.Series, order: str | None, unit: str) -> tuple[pd.Series, d
 
 def is_day_first(column: pd.Series, unit: str) -> bool:
     """A day above 12 tells. Failing that, dots mean day first, and anything else is ambiguous."""
-    parts = (
-        column.str.removeprefix("on ").str.extract(IN_FIGURES).set_axis(["a", "mark", "b"], axis=1)
-    )
-    first, second = (pd.to_numeric(parts[name]) for name in "ab")
+    column = column.drop_duplicates()
+    parts = column.str.removeprefix("on ").str.extract(IN_FIGURES)
+    first, mark, second = pd.to_numeric(parts[0]), parts[1], pd.to_numeric(parts[2])
     days, months = (first > 12) & (second <= 12), (second > 12) & (first <= 12)
     unclear = (first <= 12) & (second <= 12) & (first != second)
     if days.any() != months.any() or not unclear.any():
         return bool(days.any())
-    if not days.any() and (parts["mark"][unclear] == ".").all():
+    if not days.any() and (mark[unclear] == ".").all():
         return True
     example = column[unclear]
     raise DataError(
@@ -89,16 +79,16 @@ def is_day_first(column: pd.Series, unit: str) -> bool:
 
 
 def parse(column: pd.Series, day_first: bool) -> pd.Series:
+    """Times in UTC. Each distinct value is tried as ISO 8601, a number, figures, and words."""
     codes, distinct = pd.factorize(column)
-    texts = pd.Series(distinct, dtype="str").str[:120]
-    texts = texts.str.removeprefix("on ")
+    texts = pd.Series(distinct, dtype="str").str[:LONGEST_DATE].str.removeprefix("on ")
     # An offset says all that the zone's name after it does, as in "+0100 CET".
     texts = texts.str.replace(r"( [-+]\d{4}) (?:[A-Z]{2,5}|[-+]\d+)(?: m=.*)?$", r"\1", regex=True)
     numbers = pd.to_numeric(texts.where(texts.str.fullmatch(r"\d{5,19}(\.\d+)?")), errors="coerce")
     # Excel's days, or else seconds since 1970, or thousandths of them, and so on.
-    seconds = ((numbers - 25_569) * 86_400).where(numbers < 80_000).round()
-    for size in (1, 1e3, 1e6, 1e9):
-        seconds = seconds.fillna((numbers / size).where((numbers / size).between(1e8, 4e9)))
+    seconds = ((numbers - EXCEL_1970) * 86_400).where(numbers < EXCEL_2119).round()
+    for unix in (numbers, numbers / 1e3, numbers / 1e6, numbers / 1e9):
+        seconds = seconds.fillna(unix.where(unix.between(UNIX_1973, UNIX_2096)))
     with warnings.catch_warnings(action="ignore"):  # About the order of day and month.
         times = in_utc(texts.where(texts.str.match(r"\d{4}")), format="ISO8601")
         times = times.fillna(in_utc((seconds * 1000).round(), unit="ms"))
@@ -131,8 +121,7 @@ def plain(text: str) -> str | None:
     for pattern in WORDED:
         if match := pattern.search(text.lower()):
             month = next(name for name, start in MONTHS.items() if re.match(start, match["month"]))
-            return (
-                f"{re.sub(r'[^0-9]', '', match['day']) or 1} {month} {match['year']}"
-                f" {match['time'] or match.groupdict().get('early') or ''}"
-            )
+            day = re.sub("[^0-9]", "", match["day"]) or 1
+            time = match["time"] or match.groupdict().get("early") or ""
+            return f"{day} {month} {match['year']} {time}"
     return None

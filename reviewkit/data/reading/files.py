@@ -21,6 +21,7 @@ from reviewkit.data.errors import DataError
 from reviewkit.data.reading import limits
 from reviewkit.data.writing import typed_path
 
+CHUNK = 1 << 20  # Bytes or characters to read at a time.
 GZIP, ZIP = b"\x1f\x8b", b"PK\x03\x04"
 TABLES = r".*\.(csv|tsv|tab|json|jsonl|ndjson|xlsx|xlsm|xls|ods|parquet|gz|zip)"
 
@@ -38,6 +39,7 @@ class File:
             return stream.read(size)
 
     def seekable(self) -> IO[bytes]:
+        """Opened to be read in any order, which takes a packed file into memory."""
         if not self.packed:
             return self.open()
         content = self.head(limits.IN_MEMORY_BYTES + 1)
@@ -135,6 +137,7 @@ def tables(names: Iterable[str]) -> list[str]:
 
 
 def member(file: File, name: str) -> IO[bytes]:
+    """One file of a zip archive, opened."""
     with file.open() as stream, zipfile.ZipFile(stream.name) as archive:
         if archive.getinfo(name).flag_bits & 1:
             raise DataError("it needs a password. Unpack it first.")
@@ -152,6 +155,7 @@ def check_expansion(archive: zipfile.ZipFile) -> None:
 
 
 def check_growth(packed: int, size: int) -> None:
+    """Refuse an archive whose `packed` bytes have grown to a `size` that no table would."""
     if size > max(limits.FREE_BYTES, limits.EXPANSION * packed):
         raise DataError(
             f"it expands more than {limits.EXPANSION} times, which is the limit for an archive. "
@@ -170,7 +174,7 @@ class Gunzipped(io.RawIOBase):
         self.packed, self.stream = packed, gzip.GzipFile(fileobj=packed)
 
     def readinto(self, buffer: Any) -> int:
-        count = self.stream.readinto(memoryview(buffer)[: 1 << 20])
+        count = self.stream.readinto(memoryview(buffer)[:CHUNK])
         check_growth(self.packed.tell(), self.stream.tell())
         return count
 

@@ -1,5 +1,7 @@
 """How a file was read, for a program and for a person."""
 
+from collections.abc import Iterable
+from itertools import islice
 from typing import Any
 
 from reviewkit.data.errors import quoted
@@ -9,11 +11,13 @@ from reviewkit.data.reading.formats.grid import Batch
 from reviewkit.data.scale import ends_of
 from reviewkit.data.table import Reading
 
-ROLES = ("text", "rating", "title", "product", "date", "helpful_votes")
+ALWAYS_STATED = ("text", "rating", "title", "product", "date", "helpful_votes")
 MOST_OFFERED = 5  # More options do not read as a sentence. `inspect --json` lists them all.
+MOST_RATINGS_SHOWN = 30  # More than any scale has, so a wrong column shows for what it is.
 
 
 def facts(reading: Reading) -> dict[str, Any]:
+    """What `inspect --json` prints."""
     counts = reading.reviews["rating"].value_counts().sort_index()
     return {
         "files": reading.files,
@@ -36,27 +40,29 @@ def statement(reading: Reading) -> str:
     if (ratings := reading.reviews.get("rating")) is not None:
         low, high = ends_of(ratings, reading.ends)
         scale = f"The scale is {low:g} to {high:g}."
-    dropped = "; ".join(f"{reason}: {count:,}" for reason, count in reading.dropped.items())
+    dropped = listed(reading.dropped, reading.dropped)
     columns = Columns(reading.columns, reading.parts, reading.unread, reading.possible_products)
-    undated = "; ".join(
-        f"{reason}: {reading.blanked[reason]:,}"
-        for reason in (dates.UNREADABLE, dates.FUTURE)
-        if reason in reading.blanked
-    )
+    undated = listed(reading.blanked, [dates.UNREADABLE, dates.FUTURE])
     return (
         f"Read {reading.name}{read_as(reading.guessed)}:"
-        f" {taken(columns, (*ROLES, *reading.columns))} {scale} Kept {len(reading.reviews):,}"
-        f" of {reading.rows_read:,} rows{f' ({dropped})' if dropped else ''}."
+        f" {taken(columns, (*ALWAYS_STATED, *reading.columns))} {scale}"
+        f" Kept {len(reading.reviews):,} of {reading.rows_read:,} rows"
+        + (f" ({dropped})." if dropped else ".")
         + (f" Some are kept without their date ({undated})." if undated else "")
     )
 
 
-def announcement(name: str, batch: Batch, columns: Columns, roles: tuple[str, ...]) -> str:
+def announcement(batch: Batch, roles: tuple[str, ...]) -> str:
     """The statement of a command that keeps every row, made before it has read them."""
-    start = f"{batch.unit} {batch.rows.index[0]:,}"
+    start = batch.place(0)
     advice = f" If {start} is a heading, give --text the name in it." if batch.headless else ""
-    source = f"{quoted([name])}{read_as(batch.guessed)}"
-    return f"Reading {source} from {start}: {taken(columns, roles)}{advice}"
+    source = f"{quoted([batch.file])}{read_as(batch.guessed)}"
+    return f"Reading {source} from {start}: {taken(batch.columns, roles)}{advice}"
+
+
+def listed(counts: dict[str, int], reasons: Iterable[str]) -> str:
+    """Such as "no text: 3; no rating: 1"."""
+    return "; ".join(f"{reason}: {counts[reason]:,}" for reason in reasons if reason in counts)
 
 
 def read_as(encoding: str) -> str:
@@ -88,15 +94,15 @@ def taken(columns: Columns, roles: tuple[str, ...]) -> str:
 
 
 def description(reading: Reading) -> str:
-    found = facts(reading)
+    """What `inspect` prints."""
     lines = [statement(reading)]
     if reading.files != [reading.name]:
         lines.append(f"The files are {quoted(reading.files)}.")
-    sections = {
-        "Dropped": found["dropped"],
-        "Blanked, with their rows kept": found["blanked"],
+    sections: dict[str, dict[str, Any]] = {
+        "Dropped": reading.dropped,
+        "Blanked, with their rows kept": reading.blanked,
         "Columns": {role: quoted([name]) for role, name in reading.columns.items()},
-        "Ratings": dict(list(found["ratings"].items())[:30]),
+        "Ratings": dict(islice(facts(reading)["ratings"].items(), MOST_RATINGS_SHOWN)),
     }
     for heading, rows in filter(lambda section: section[1], sections.items()):
         width = max(map(len, rows))

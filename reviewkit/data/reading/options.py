@@ -6,8 +6,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from reviewkit.data.errors import DataError
+from reviewkit.data.scale import Ends
 
-NUMBER = r"-?\d+(?:\.\d+)?"
+DECIMAL = r"-?\d+(?:\.\d+)?"
 
 
 def option(meaning: str) -> Any:
@@ -45,9 +46,11 @@ class Options:
             raise DataError(f"--encoding {self.encoding!r} is not a text encoding.") from None
 
     def texts(self) -> list[str]:
+        """Each --text, as it was typed."""
         return [self.text] if isinstance(self.text, str) and self.text else list(self.text or [])
 
     def names_a_text(self, cell: str) -> bool:
+        """Whether --text names this cell, alone or among others."""
         names = (name for typed in self.texts() for name in [typed, *typed.split(",")])
         return any(cell.casefold() == name.strip().casefold() for name in names)
 
@@ -61,15 +64,16 @@ class Options:
     def step(self) -> float | None:
         if self.round_to is None:
             return None
-        if not re.fullmatch(NUMBER, str(self.round_to)) or float(self.round_to) <= 0:
+        if not re.fullmatch(DECIMAL, str(self.round_to)) or float(self.round_to) <= 0:
             raise DataError(f"--round-to is a step such as 0.5 or 1, not {self.round_to!r}.")
         return float(self.round_to)
 
-    def ends(self) -> tuple[float, float] | None:
+    def ends(self) -> Ends | None:
+        """The lowest and highest rating of --scale."""
         if self.scale is None:
             return None
         typed = self.scale if isinstance(self.scale, str) else "-".join(map(str, self.scale))
-        match = re.fullmatch(rf"\s*({NUMBER})\s*(?:-|–|to|,|:|\.\.)\s*({NUMBER})\s*", typed)
+        match = re.fullmatch(rf"\s*({DECIMAL})\s*(?:-|–|to|,|:|\.\.)\s*({DECIMAL})\s*", typed)
         if not match or float(match[1]) >= float(match[2]):
             raise DataError(f"--scale is the lowest and highest rating, as in 1-5, not {typed!r}.")
         return float(match[1]), float(match[2])
@@ -78,7 +82,7 @@ class Options:
         """The rating for each label, in lower case. NaN where it is given as none."""
         labels: Any = self.labels or {}
         if isinstance(labels, str):
-            pair = rf"\s*([^=]+?)\s*=\s*({NUMBER}|none)\s*(?:[,;]|$)"
+            pair = rf"\s*([^=]+?)\s*=\s*({DECIMAL}|none)\s*(?:[,;]|$)"
             if re.sub(pair, "", labels).strip():
                 raise DataError(f"--labels looks like 'Good=5,Bad=1', not {labels!r}.")
             labels = dict(re.findall(pair, labels))
@@ -88,6 +92,7 @@ class Options:
         }
 
     def most(self) -> int | None:
+        """The size of the sample, or None for every review."""
         if self.sample in (None, "all"):
             return None
         if not re.fullmatch(r"[1-9][\d,_]*", str(self.sample)):

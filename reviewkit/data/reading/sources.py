@@ -1,10 +1,9 @@
 """Read a source: a file, a folder, a URL, or a data set's name."""
 
 import hashlib
-import sys
 import zipfile
 import zlib
-from collections import Counter
+from collections import ChainMap, Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -18,16 +17,20 @@ import pandas as pd
 from reviewkit.data.datasets import DEFAULT
 from reviewkit.data.downloads import sha256
 from reviewkit.data.errors import DataError, quoted
+from reviewkit.data.progress import tell
 from reviewkit.data.reading import formats
 from reviewkit.data.reading.columns import Columns, find_columns
 from reviewkit.data.reading.files import File, local, name_of, paths, unpacked
 from reviewkit.data.reading.formats.grid import Batch
 from reviewkit.data.reading.inspection import announcement
-from reviewkit.data.reading.names import NAMES
+from reviewkit.data.reading.names import ROLES
 from reviewkit.data.reading.options import Options
 from reviewkit.data.reading.rows import KeptRows
-from reviewkit.data.reading.typed import joined, origins, typed
-from reviewkit.data.table import Reading
+from reviewkit.data.reading.typed import typed
+from reviewkit.data.table import ORIGINS, Reading
+
+# The review table's. Unhelpful votes only go into the total.
+COLUMNS = [role for role in ROLES if role != "unhelpful_votes"]
 
 
 def load_reviews(source: str | Path = DEFAULT, **options: Any) -> pd.DataFrame:
@@ -45,57 +48,68 @@ def read(source: str | Path, options: Options | None = None) -> Reading:
         return read_path(path, name_of(source), options or Options())
 
 
-def read_path(path: Path, name: str, options: Options) -> Reading:
-    kept_rows, parts = KeptRows(options), list[tuple[str, Columns, str]]()
-    guessed = dict[str, None]()
-    for file in files(path, name):
-        for number, (batch, columns) in enumerate(with_columns(file, options, rated=True)):
-            if not number:
-                parts.append((file.name, columns, batch.unit))
-                guessed[batch.guessed] = None
-            with refusing(file.name):
-                kept_rows.add(batch, columns.roles, len(parts) - 1, columns.review_id)
+def read_path(path: Path, name: str, options: Options, rated: bool = True) -> Reading:
+    """The same, of a source on this computer. Unless it is `rated`, a row needs only a text."""
+    kept = KeptRows(options)
+    for batch in batches(path, name, options, rated):
+        with refusing(batch.file):
+            kept.add(batch)
     with refusing(name):
-        if not parts:
+        if not kept.files:
             raise DataError("it is empty: there are no rows of data. Export it again.")
-        rows = kept_rows.finish()
-        dropped = +kept_rows.dropped
+        rows, found = kept.finish(), [first.columns for first in kept.files.values()]
         if rows.empty:
-            reasons = "; ".join(f"{count:,} with {reason}" for reason, count in dropped.items())
-            raise DataError(
-                f"no row has both a text and a rating ({reasons}). We read the columns"
-                f" {quoted([*parts[0][1].parts, parts[0][1].roles['rating']])}. Check --text,"
-                " --rating and --scale."
-            )
-
-    # Files of one layout are typed together, so that one month's dates can settle another's order.
-    layouts = pd.Series([repr((found.roles, unit)) for _, found, unit in parts]).factorize()[0][
-        rows["part"]
-    ]
-    tables, blanked = [], Counter[str]()
-    for _, group in rows.assign(order=range(len(rows))).groupby(layouts):
-        file_name, columns, unit = parts[group["part"].iloc[0]]
-        with refusing(file_name if group["part"].nunique() == 1 else name):
-            table, counts = typed(group, columns.roles, options, unit)
-        tables.append(table.set_axis(group["order"]))
-        blanked.update(counts)
-    roles = {role: name for _, found, _ in reversed(parts) for role, name in found.roles.items()}
+            raise DataError(why_no_rows(kept.dropped, found[0]))
+    reviews, blanked = review_table(rows, kept.sources, name, options)
+    origins = rows.filter(ORIGINS)
+    roles = ChainMap(*(columns.roles for columns in found))
     return Reading(
         name,
-        joined(tables),
-        origins(rows, len(kept_rows.sources)),
-        kept_rows.read,
-        dict(dropped),
-        dict(+blanked),
-        {role: roles[role] for role in NAMES if role in roles},
-        [p[0] for p in parts],
-        kept_rows.ends,
-        parts[0][1].parts,
-        list(dict.fromkeys(column for _, found, _ in parts for column in found.unread)),
-        " and ".join(filter(None, guessed)),
-        parts[0][1].possible_products,
-        kept_rows.textless_ratings,
+        reviews,
+        origins if len(kept.sources) > 1 else origins.drop(columns="source_file"),
+        rows_read=kept.read,
+        dropped=dict(kept.dropped),
+        blanked=dict(blanked),
+        columns={role: roles[role] for role in ROLES if role in roles},
+        files=list(kept.files),
+        ends=kept.ratings.ends if rated else None,
+        parts=found[0].parts,
+        unread=list(dict.fromkeys(unread for columns in found for unread in columns.unread)),
+        guessed=" and ".join({f.guessed: None for f in kept.files.values() if f.guessed}),
+        possible_products=found[0].possible_products,
+        textless_ratings=kept.ratings.textless,
     )
+
+
+def why_no_rows(dropped: Counter[str], columns: Columns) -> str:
+    if "rating" not in columns.roles:
+        return "no row has a text. Give --text the column of reviews."
+    reasons = "; ".join(f"{count:,} with {reason}" for reason, count in dropped.items())
+    return (
+        f"no row has both a text and a rating ({reasons}). We read the columns"
+        f" {quoted([*columns.parts, columns.roles['rating']])}. Check --text, --rating and --scale."
+    )
+
+
+def review_table(
+    rows: pd.DataFrame, sources: dict[str, Batch], name: str, options: Options
+) -> tuple[pd.DataFrame, Counter[str]]:
+    """The rows as the review table, without empty columns, and a count of what was blanked."""
+    # Files of one layout are typed together, so that one month's dates can settle another's order.
+    layouts = defaultdict[str, list[str]](list)
+    for source in rows["source_file"].unique():
+        layouts[repr((sources[source].columns.roles, sources[source].unit))].append(source)
+    tables, blanked = [], Counter[str]()
+    for alike in layouts.values():
+        group, first = rows.drop(columns="text")[rows["source_file"].isin(alike)], sources[alike[0]]
+        with refusing(first.file if len(alike) == 1 else name):
+            table, counts = typed(group, first.columns.roles, options, first.unit)
+        tables.append(table)
+        blanked.update(counts)
+    table = rows[["text"]].join(pd.concat(tables)).filter(COLUMNS).dropna(axis=1, how="all")
+    if "rating" in table and (table["rating"] % 1 == 0).all():
+        table["rating"] = table["rating"].astype(int)
+    return table, +blanked
 
 
 def unrated_batches(
@@ -105,33 +119,28 @@ def unrated_batches(
 
     Standard error is told which columns were taken for the roles to `announce`.
     """
-    for batch, columns in unrated_columns(path, name, options, announce):
-        yield batch, columns.roles
+    announced = None
+    for batch in batches(path, name, options, rated=False):
+        if announce and batch.file != announced:
+            tell(announcement(batch, announce))
+            announced = batch.file
+        yield batch, batch.columns.roles
 
 
-def unrated_columns(
-    path: Path, name: str, options: Options, announce: tuple[str, ...] = ()
-) -> Iterator[tuple[Batch, Columns]]:
-    """The same, with all that was found out about the columns."""
+def batches(path: Path, name: str, options: Options, rated: bool) -> Iterator[Batch]:
+    """Every row of a source. Each file's first batch settles that file's columns."""
+    # The header is found by the names in the options, and "none" is not a name.
+    named = replace(options, rating=None) if options.rating == "none" else options
     for file in files(path, name):
-        for number, (batch, columns) in enumerate(with_columns(file, options, rated=False)):
-            if announce and not number:
-                print(announcement(file.name, batch, columns, announce), file=sys.stderr)
-            yield batch, columns
-
-
-def with_columns(file: File, options: Options, rated: bool) -> Iterator[tuple[Batch, Columns]]:
-    """The file's batches, each told where its text is. The first settles the columns."""
-    with refusing(file.name):
-        columns = None
-        # The header is found by the names in the options, and "none" is not a name.
-        named = replace(options, rating=None) if options.rating == "none" else options
-        for batch in formats.batches(file, named, rated):
-            columns = columns or find_columns(batch.rows, options, rated)
-            yield replace(batch, parts=columns.parts, source=batch.source or file.name), columns
+        with refusing(file.name):
+            columns = None
+            for batch in formats.batches(file, named, rated):
+                columns = columns or find_columns(batch.rows, options, rated)
+                yield replace(batch, file=file.name, columns=columns)
 
 
 def files(path: Path, name: str) -> Iterator[File]:
+    """Each file of a source, out of its folder and its archive."""
     with refusing(name):
         found = paths(path)
     for each in found:

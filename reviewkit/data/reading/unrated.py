@@ -9,14 +9,14 @@ import pandas as pd
 
 from reviewkit.data.errors import DataError
 from reviewkit.data.progress import tell
+from reviewkit.data.reading import dates
 from reviewkit.data.reading.cells import strings
-from reviewkit.data.reading.columns import NoRatingsError, find_columns
+from reviewkit.data.reading.columns import NEARLY_ALL, Column, NoRatingsError, find_columns
 from reviewkit.data.reading.options import Options
-from reviewkit.data.reading.products import name_column
-from reviewkit.data.reading.rows import SEED
-from reviewkit.data.reading.sources import read_path, refusing, unrated_batches, unrated_columns
-from reviewkit.data.reading.typed import COLUMNS, origins, typed
+from reviewkit.data.reading.sources import read_path, unrated_batches
 from reviewkit.data.table import Reading
+
+PRODUCT_CHARACTERS = 200  # The longest title that Amazon allows. More is a description.
 
 
 def read_any(path: Path, name: str, options: Options) -> Reading:
@@ -26,12 +26,12 @@ def read_any(path: Path, name: str, options: Options) -> Reading:
             return read_path(path, name, options)
         except DataError as error:
             if options.labels or options.scale or may_have_ratings(path, name, options):
-                cure = (
-                    ", or --rating none to go without ratings." if "--rating" in str(error) else "."
-                )
+                if "--rating" not in str(error):
+                    raise
+                cure = ", or --rating none to go without ratings."
                 raise DataError(str(error).removesuffix(".") + cure) from None
             tell(f"Going on without ratings: {str(error).removeprefix(f'Cannot read {name}: ')}")
-    return read_unrated(path, name, replace(options, rating="none"))
+    return read_path(path, name, replace(options, rating="none"), rated=False)
 
 
 def may_have_ratings(path: Path, name: str, options: Options) -> bool:
@@ -44,60 +44,19 @@ def may_have_ratings(path: Path, name: str, options: Options) -> bool:
     return True
 
 
-def read_unrated(path: Path, name: str, options: Options) -> Reading:
-    parts, columns, dropped, rows_read = [], dict[str, str](), Counter[str](), 0
-    sources = set[str]()
-    for batch, chosen in unrated_columns(path, name, options):
-        roles = chosen.roles
-        cells = batch.rows.reindex(columns=[*dict.fromkeys(roles.values())]).reset_index(drop=True)
-        found = {role: strings(cells[roles[role]]) for role in roles if role != "text"}
-        rows = pd.DataFrame(found | {"text": batch.texts()})
-        rows = rows.join(batch.origins(chosen.review_id)).set_axis(batch.rows.index)
-        sources.add(batch.source)
-        rows_read += len(rows) + sum(batch.dropped.values())
-        dropped.update({**batch.dropped, "no text": int(rows["text"].isna().sum())})
-        parts.append(rows.dropna(subset="text"))
-        columns = roles | columns
-    with refusing(name):
-        if not sum(map(len, parts)):
-            raise DataError("no row has a text. Give --text the column of reviews.")
-        table, blanked = typed(pd.concat(parts), columns, options, batch.unit)
-    places = origins(pd.concat(parts), len(sources))
-    if (most := options.most()) and most < len(table):
-        dropped["not in the sample"] = len(table) - most
-        table = table.sample(most, random_state=SEED).sort_index()
-        places = places.loc[table.index].reset_index(drop=True)
-        table = table.reset_index(drop=True)
-    table = table.filter(COLUMNS).dropna(axis=1, how="all")
-    facts = dict(+dropped), dict(+blanked), columns, [name]
-    return Reading(
-        name,
-        table,
-        places,
-        rows_read,
-        *facts,
-        parts=chosen.parts,
-        unread=chosen.unread,
-        guessed=batch.guessed,
-        possible_products=chosen.possible_products,
-    )
-
-
 def product_names(path: Path, name: str, options: Options) -> dict[str, str]:
     """Each product's commonest name, where another column has it. Namesakes keep their ids."""
     pairs, named = Counter[tuple[str, str]](), None
     for batch, roles in unrated_batches(path, name, options):
         if roles.get("product") not in batch.rows:
             break
-        rows = batch.rows.reset_index(drop=True)
-        ids = strings(rows[roles["product"]])
-        if named not in rows:
-            named = name_column(
-                rows.drop(columns=[*roles.values(), *batch.parts], errors="ignore"), ids
-            )
+        ids = strings(batch.cells(roles["product"]))
+        if named not in batch.rows:
+            others = [c for c in batch.rows if c not in (*roles.values(), *batch.parts)]
+            named = name_column([Column(batch.cells(other)) for other in others], ids)
         if named is None:
             break
-        both = pd.concat([ids, strings(rows[named])], axis=1)
+        both = pd.concat([ids, strings(batch.cells(named))], axis=1)
         pairs.update(both.dropna().itertuples(index=False, name=None))
     # A name with a space in it is no id, and needs no other.
     names = {id_: label for (id_, label), _ in reversed(pairs.most_common()) if " " not in id_}
@@ -105,3 +64,38 @@ def product_names(path: Path, name: str, options: Options) -> dict[str, str]:
     return {
         id_: label if uses[label] == 1 else f"{label}, id {id_}" for id_, label in names.items()
     }
+
+
+def name_column(columns: list[Column], ids: pd.Series) -> str | None:
+    """The column of the products' names. Failing that, a class such as "Dresses" beats a number."""
+
+    def called(kind: str) -> list[Column]:
+        return [column for column in columns if column.is_called(kind)]
+
+    paired = [c for c in columns if "product" in c.could_be and names_each(c, ids)]
+    # "Step ladder" is better than its handle, "step-ladder", and a name is better than a brand.
+    paired.sort(key=lambda column: (not {"name", "title"} & set(column.words), -column.length))
+    found = (
+        called("product_name") + called("product_description") + paired + called("product_class")
+    )
+    return found[0].name if found else None
+
+
+def names_each(column: Column, ids: pd.Series) -> bool:
+    """Whether the ids are codes, and each has words of its own in this column."""
+    pairs = pd.DataFrame({"id": ids, "name": column.values}).dropna()
+    # Only an id that comes again shows that the words belong to it, and not to the review.
+    again = pairs[pairs.duplicated("id", keep=False)].groupby("id")["name"]
+    names = Column(pairs.drop_duplicates("id")["name"])
+    return bool(
+        len(pairs) >= NEARLY_ALL * ids.count()
+        and (again.nunique() == 1).mean() >= NEARLY_ALL
+        and names.distinct > len(names.values) / 2
+        # With one product, any column that never changes would do.
+        and (len(names.values) > 1 or {"product", "name", "title"} & set(column.words))
+        and pairs["id"].str.contains(r"[\d.]").mean() >= 0.5
+        and names.is_words
+        and names.share(r"[A-Z\d_-]*\d[A-Z\d_-]*|[a-f\d-]{16,}") < 0.5  # More codes.
+        and names.length <= PRODUCT_CHARACTERS
+        and not dates.are_dates(names.values)
+    )

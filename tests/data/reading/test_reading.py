@@ -17,6 +17,7 @@ from reviewkit.data.reading import limits
 from reviewkit.data.reading.formats import grid
 from reviewkit.data.reading.options import Options
 from reviewkit.data.reading.sources import read
+from reviewkit.data.reading.unrated import read_any
 
 CSV = "review,rating\nIt boils fast,5\nIt leaks,1\n"
 
@@ -196,6 +197,23 @@ def test_a_sample_is_even_and_in_order_whatever_the_format_and_batches(saved, pa
     assert texts.str[-4].value_counts().between(75, 125).all()
     monkeypatch.setattr(limits, "SAMPLE_CHARACTERS", 1100)
     assert len(load_reviews(saved(rows.to_csv()), sample=300)) == 100
+
+
+def test_a_source_is_read_alike_with_and_without_its_ratings(saved, tmp_path):
+    rows = made_up_reviews(200)
+    saved(rows[:120].to_csv(), "all/1.csv")
+    saved(rows[120:].to_json(orient="records", date_format="iso"), "all/2.json")
+    rated = read(tmp_path / "all", Options(sample=50))
+    unrated = read_any(tmp_path / "all", "all", Options(sample=50, rating="none"))
+    pd.testing.assert_frame_equal(unrated.reviews, rated.reviews.drop(columns="rating"))
+    assert unrated.files == rated.files == ["1.csv", "2.json"]
+    assert unrated.dropped == rated.dropped == {"not in the sample": 150}
+
+
+def test_a_file_of_malformed_lines_is_refused_for_the_first(saved, monkeypatch):
+    monkeypatch.setattr(grid, "BATCH_ROWS", 2)
+    with pytest.raises(DataError, match="line 1 is not valid JSON"):
+        read(saved('{"text": oops}\n' * 5 + RECORD))
 
 
 RECORD = '{"text": "It boils", "rating": 5}\n'

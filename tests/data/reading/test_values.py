@@ -4,6 +4,7 @@ import pandas as pd
 import pytest
 
 from reviewkit.data.errors import DataError
+from reviewkit.data.reading.cells import MANY_CELLS, Missing, string, strings
 from reviewkit.data.reading.options import Options
 from reviewkit.data.reading.sources import read
 
@@ -218,3 +219,21 @@ def test_a_title_that_runs_down_the_rows_names_the_product(table):
 def test_a_date_keeps_its_time_zone(table, written):
     reading = table({"date_order": "mdy"}, date=[written])
     assert reading.reviews["date"][0] == pd.Timestamp("2021-03-04 03:00")
+
+
+@pytest.mark.parametrize(
+    "column",
+    [
+        pd.Series([" a\r\nb\rc\n", "\xa0\x1c\x85\u3000é\u200b", " ", "", None], dtype="str"),
+        pd.Series([" a\r\nb", "half a pair \ud83d"], dtype=object),
+        pd.Series(["NA", Missing("NA")], dtype=object),
+        pd.Series([4.0, 0.1, None, 4.0, 1e16], [7, 7, 2, 1, 0]),
+        pd.Series([2**62 + 1, 0, 0]),
+        pd.Series([True, False]),
+        pd.Series(pd.to_datetime(["2024-03-01 10:00+01:00", None])),
+    ],
+)
+def test_a_column_of_one_type_reads_as_its_cells_do_one_by_one(column):
+    column = pd.concat([column] * MANY_CELLS)
+    expected = pd.Series(map(string, column.tolist()), column.index, dtype="str")
+    pd.testing.assert_series_equal(strings(column), expected)

@@ -15,23 +15,23 @@ from chardet.registry import REGISTRY
 from reviewkit.data.errors import DataError
 from reviewkit.data.reading import limits
 from reviewkit.data.reading.files import ZIP, File
-from reviewkit.data.reading.formats import (
-    delimited,
-    json_records,
-    lines,
-    parquet,
-    tagged,
-    workbooks,
-)
+from reviewkit.data.reading.formats import delimited, json_records, lines, parquet, workbooks
 from reviewkit.data.reading.formats.grid import Batch
 from reviewkit.data.reading.options import Options
 
 # No export is in a code page of DOS, mainframes or the like, but a stray byte would suggest one.
 DISUSED = {name for name, each in REGISTRY.items() if not each.era & chardet.EncodingEra.MODERN_WEB}
 DISUSED -= {"iso8859-1", "mac-roman"}
-WINDOW = 64_000_000
+WINDOW = 64_000_000  # Bytes. The first that is not ASCII may come late in a file.
+LEAST_CONFIDENCE = 0.02  # chardet's. It gives less even to a right guess at a Western code page.
+OPENING = 4096  # Characters, which are enough to tell the format.
 OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 FORMATS = "Give CSV, TSV, JSON, Excel or Parquet, which may be gzipped or zipped."
+NOT_TABLES = {
+    "(?i)<(!doctype|html|[?]xml|table|head)": f"it is a web page or XML, not a table. {FORMATS}",
+    "%PDF": f"it is a PDF, not a table. {FORMATS}",
+    r"window\.YTD\.": "it is a script from an X archive. Delete all before its first [, and retry.",
+}
 ENCODING_CURE = (
     "Give --encoding, such as cp1252, or utf-8:replace for UTF-8 with a few stray bytes."
 )
@@ -59,32 +59,30 @@ def text_batches(file: File, encoding: str, options: Options, rated: bool) -> It
         return io.TextIOWrapper(file.open(), encoding, errors or None, newline)
 
     with text(None) as stream:
-        opening = stream.read(4096).lstrip("\ufeff \t\n")
-    if opening.lower().startswith(("<!doctype", "<html", "<?xml", "<table", "<head")):
-        raise DataError(f"it is a web page or XML, not a table. {FORMATS}")
-    if opening.startswith("%PDF"):
-        raise DataError(f"it is a PDF, not a table. {FORMATS}")
-    if opening.startswith("window.YTD."):
-        raise DataError(
-            "it is a script from an X archive. Delete all before its first [, and retry."
-        )
+        opening = stream.read(OPENING).lstrip("\ufeff \t\n")
+    for start, refusal in NOT_TABLES.items():
+        if re.match(start, opening):
+            raise DataError(refusal)
     if json_records.START.match(opening):
         return json_records.read_json(lambda: text(None), rated)
-    if opening.startswith("__label__") or tagged.BLOCKS.match(opening):
-        return tagged.read_tagged(text, has_blocks=not opening.startswith("__label__"))
-    if not rated and not options.separator and not delimited.is_table(text, options):
-        is_csv = bool(re.search(r"\.[ct]sv\b", file.name, re.IGNORECASE))
-        name = lines.heading(text, options)
-        if name or not (options.text or (is_csv and delimited.has_columns(text))):
-            return lines.read_lines(text, name, is_csv)
+    if opening.startswith("__label__"):
+        return lines.read_tagged(text, lines.labelled)
+    if lines.BLOCKS.match(opening):
+        return lines.read_tagged(text, lines.blocks)
+    if not rated and (plain := lines.read_plain(text, file.name, options)):
+        return plain
     return delimited.read_delimited(text, options, rated)
 
 
 def detected(file: File) -> str:
+    """The file's text encoding."""
     found = chardet.detect(file.head(WINDOW), max_bytes=WINDOW, exclude_encodings=DISUSED)
     if found["encoding"] is None:
         raise DataError(f"it is not a table, but a file of type {found['mime_type']}. {FORMATS}")
-    if found["confidence"] < 0.02 and found["encoding"] not in ("Windows-1252", "ISO-8859-1"):
+    if found["confidence"] < LEAST_CONFIDENCE and found["encoding"] not in (
+        "Windows-1252",
+        "ISO-8859-1",
+    ):
         raise DataError(f"its encoding is unclear. {ENCODING_CURE}")
     return "utf-8" if found["encoding"] == "ascii" else found["encoding"]
 

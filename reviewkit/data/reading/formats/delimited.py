@@ -2,31 +2,31 @@
 
 import csv
 import re
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import chain, compress, count, islice
+from functools import partial
+from itertools import chain, count, islice
 from statistics import mode
-from typing import IO, Any, NamedTuple
+from typing import IO, Any
 
 import clevercsv
-import pandas as pd
 
 from reviewkit.data.errors import DataError
 from reviewkit.data.reading import limits
 from reviewkit.data.reading.cells import Missing
 from reviewkit.data.reading.formats.grid import (
+    CELL_SIZE,
     HEAD,
     MALFORMED,
     Batch,
+    Record,
     are_few,
-    asks_questions,
     header,
     in_batches,
     text_header,
 )
-from reviewkit.data.reading.names import rank
 from reviewkit.data.reading.options import Options
 
 Text = Callable[[], IO[str]]
@@ -35,14 +35,12 @@ QUOTED: dict[str, Any] = {"strict": True}
 UNQUOTED: dict[str, Any] = {"quoting": csv.QUOTE_NONE}
 # Tried last, because a backslash is nearly always just part of the text.
 OTHERS = [QUOTED | {"skipinitialspace": True}, QUOTED | {"escapechar": "\\"}]
+SNIFFED = 65_536  # Characters. The sniffer is slow, and more seldom change its mind.
+GRACE = 100  # Faulty rows to bear beyond their share, since they may all come early in a file.
+TOO_MANY_CELLS = "more cells than the header"
 STRAY = "has a stray quotation mark. Inside quotes, write it twice."
-
-
-class Place(NamedTuple):
-    """Where a record begins. The two differ once a cell has spanned several lines."""
-
-    line: int = 1
-    row: int = 1
+# Where a record begins: its line, and its row. They differ once a cell has spanned several lines.
+Place = tuple[int, int]
 
 
 @dataclass
@@ -51,13 +49,14 @@ class Trial:
 
     dialect: dict[str, Any]
     rows: int = 0
-    short: int = 0
-    long: int = 0
-    broken: int = 0
-    wrapped: int = 0  # Rows with a cell in quotes, where quotes were to mean nothing.
+    short: int = 0  # Rows with fewer cells than the header.
+    long: int = 0  # Rows with more.
+    broken: int = 0  # Lines with a stray quote.
+    # Where quotes are to mean nothing: rows with a cell in quotes, and what the other quotes are.
+    wrapped: int = 0
     bare_quotes: bool = False
     doubled_quotes: bool = False
-    problem: str = ""
+    problem: str = ""  # Why the file cannot be read in this way at all.
     cut_off: bool = False
 
     @property
@@ -66,6 +65,7 @@ class Trial:
 
     @property
     def has_quoting(self) -> bool:
+        """Whether the quotes that were taken to mean nothing look as if they do."""
         return self.doubled_quotes or 2 * self.wrapped > max(2, self.rows)
 
 
@@ -76,9 +76,8 @@ class Lines:
         self.stream, self.last, self.size = stream, "", 0
 
     def __iter__(self) -> Iterator[str]:
-        number = 0
-        while line := self.stream.readline(limits.LINE_CHARACTERS + 1):
-            number += 1
+        next_line = partial(self.stream.readline, limits.LINE_CHARACTERS + 1)
+        for number, line in enumerate(iter(next_line, ""), 1):
             if len(line) > limits.LINE_CHARACTERS:
                 raise DataError(
                     f"line {number:,} is longer than the limit of {limits.LINE_CHARACTERS:,}"
@@ -89,102 +88,70 @@ class Lines:
 
 
 def read_delimited(text: Text, options: Options, rated: bool) -> Iterator[Batch]:
+    """Malformed rows among `rated` reviews are dropped. Others are all to be scored."""
     separator = options.delimiter() or find_separator(text, options)
     head = first_rows(text, separator)
-    if not head:
+    rows = list(head.values())
+    names, first = header(rows, options) if rows else ([], 0)
+    if first == len(rows):
         return
-    names, first = header([row for _, row in head], options)
-    if first == len(head):
-        return
-    if (
-        first
-        and all(len(row) == len(names) + 1 for _, row in head[first:])
-        and head[first][1][0] == "1"
-    ):
+    if first and rows[first][0] == "1" and {len(row) for row in rows[first:]} == {len(names) + 1}:
         names = ["row number", *names]  # R writes no name above its row numbers.
-    start, width = head[first][0], len(names)
+    start, width = list(head)[first], len(names)
     dialect = find_quoting(text, separator, start, width)
+    dropped = Counter({TOO_MANY_CELLS: 0, MALFORMED: 0})
+    with text() as stream:
+        # Where even the names are in quotes, as R writes them, an NA without them is no text.
+        quotes_all = first and stream.read(2).lstrip("\ufeff").startswith('"')
 
-    def rows() -> Iterator[tuple[Place, int, list[str]]]:
-        with text() as stream:
-            # Where even the names are in quotes, as R writes them, an NA without them is no text.
-            quotes_all = first and stream.read(2).lstrip("\ufeff").startswith('"')
-        with text() as stream:
-            for place, row, raw in records(Lines(stream), dialect, start):
-                if quotes_all and "NA" in row and '"NA"' not in raw:
-                    row[:] = [Missing(cell) if cell == "NA" else cell for cell in row]
-                yield place, len(raw) + 8 * (width + len(row)), row
+    def fitting(stream: IO[str]) -> Iterator[Record]:
+        for (line, number), row, raw in records(Lines(stream), dialect, start):
+            if quotes_all and "NA" in row and '"NA"' not in raw:
+                row = [Missing(cell) if cell == "NA" else cell for cell in row]
+            if row and not is_long(row, width):
+                cells = row if len(row) == width else (row + [""] * width)[:width]
+                yield len(raw) + CELL_SIZE * (width + len(row)), line, number, cells
+            elif rated:
+                dropped[TOO_MANY_CELLS if row else MALFORMED] += 1
+            else:
+                fault = f"has {TOO_MANY_CELLS}. Mend it." if row else STRAY
+                raise DataError(f"line {line:,} {fault}")
 
-    for places, batch in in_batches(rows()):
-        numbers = [place.line for place in places]
-        fits = [bool(row) and not is_long(row, width) for row in batch]
-        cells = [row if len(row) == width else (row + [""] * width)[:width] for row in batch]
-        if not rated and not all(fits):  # Every row is to be scored, so none may be left out.
-            at = fits.index(False)
-            fault = "has more cells than the header. Mend it." if batch[at] else STRAY
-            raise DataError(f"line {numbers[at]:,} {fault}")
-        broken = batch.count([])
-        dropped = {"more cells than the header": fits.count(False) - broken, MALFORMED: broken}
-        table = pd.DataFrame(cells, numbers, names, dtype=object)[fits]
-        source_rows = [place.row for place in compress(places, fits)]
-        yield Batch(table, dropped=dropped, headless=not first, source_rows=source_rows)
-
-
-def is_table(text: Text, options: Options) -> bool:
-    """Whether a file that might be plain text starts with a header of two columns or more."""
-    for separator in SEPARATORS:
-        head = [row for _, row in first_rows(text, separator)]
-        if not head:
-            return False
-        at = text_header(head, options)
-        row = head[at or 0]
-        bare = all(
-            re.fullmatch(r"(\w[\w .#/-]{0,40})?", cell) and cell.count(" ") < 4 for cell in row
-        )
-        text_named = options.text or any(rank(cell, "text") > 2 for cell in row)
-        rated = any(rank(cell, "rating") > 2 for cell in row)
-        prose = any(cell[:1] == " " for cell in row) and len({len(each) for each in head}) > 1
-        known = at is not None and text_named and (rated or (at == 0 and not prose))
-        even = len(head) > 1 and {len(each) for each in head} == {len(row)}
-        if len(row) > 1 and (known or (even and (bare or asks_questions(head)))):
-            return True
-    return False
-
-
-def has_columns(text: Text) -> bool:
-    """Whether most rows split into cells, other than at the commas of "Good, really"."""
-    for separator in SEPARATORS:
-        head = [row for _, row in first_rows(text, separator)]
-        split = [r for r in head if len(r) > 1 and (r[1][:1] != " " or r[0].strip().isdigit())]
-        if 2 * len(split) > len(head):
-            return True
-    return False
+    with text() as stream:
+        yield from in_batches(fitting(stream), names, dropped=dropped, headless=not first)
 
 
 def find_separator(text: Text, options: Options) -> str:
     """The one that gives a header that we know; or else the sniffer's, if it gives even rows."""
-    heads = {s: [row for _, row in first_rows(text, s)] for s in SEPARATORS}
-    named = {
-        s: len(heads[s][at]) for s in heads if (at := text_header(heads[s], options)) is not None
-    }
+    named, even = {}, []
+    for separator, head in heads(text).items():
+        if (at := text_header(head, options)) is not None:
+            named[separator] = len(head[at])
+        widths = list(map(len, head))
+        if mode(widths) > 1 and widths.count(mode(widths)) >= 0.8 * len(widths):  # Titles aside.
+            even.append(separator)
     if max(named.values(), default=0) > 1:
         return max(named, key=named.__getitem__)
     with text() as stream:
         # The sniffer's search for URLs takes quadratic time in a long word.
-        sample = re.sub(r"[^\s,;|\"']{100,}", "word", stream.read(65_536))
+        sample = re.sub(r"[^\s,;|\"']{100,}", "word", stream.read(SNIFFED))
     dialect = clevercsv.Sniffer().sniff(sample or ",", SEPARATORS)
     sniffed = (dialect and dialect.delimiter) or ","
-    widths = {s: [len(row) for row in head] for s, head in heads.items() if head}
-    even = [s for s, w in widths.items() if mode(w) > 1 and w.count(mode(w)) >= 0.8 * len(w)]
     return even[0] if even and sniffed not in even else sniffed
 
 
-def first_rows(text: Text, separator: str) -> list[tuple[Place, list[str]]]:
-    rows: list[tuple[Place, list[str]]] = []
+def heads(text: Text) -> dict[str, list[list[str]]]:
+    """The file's first rows, by each separator that gives any."""
+    return {s: list(rows.values()) for s in SEPARATORS if (rows := first_rows(text, s))}
+
+
+def first_rows(text: Text, separator: str) -> dict[Place, list[str]]:
+    """The rows that may hold the header, read without minding stray quotes."""
+    rows = {}
     with text() as stream, suppress(csv.Error):
         lines = Lines(stream)
-        for place, row, _ in islice(records(lines, {"delimiter": separator}, Place()), HEAD):
-            rows.append((place, row[: limits.COLUMNS + 1]))
+        for place, row, _ in islice(records(lines, {"delimiter": separator}, (1, 1)), HEAD):
+            rows[place] = row[: limits.COLUMNS + 1]
             if lines.size > limits.LINE_CHARACTERS:
                 break
     return rows
@@ -206,12 +173,12 @@ def find_quoting(text: Text, separator: str, start: Place, width: int) -> dict[s
     if quoted.is_clean and separator in ",;":
         return quoted.dialect
     plain = tried(UNQUOTED)
-    if plain.is_clean:
-        if not quoted.problem and not quoted.broken:
-            if plain.short <= quoted.short and (plain.rows > quoted.rows or plain.bare_quotes):
-                return plain.dialect
-        elif not plain.has_quoting and (separator == "\t" or not plain.short):
-            return plain.dialect
+    if quoted.problem or quoted.broken:
+        is_plain = not plain.has_quoting and (separator == "\t" or not plain.short)
+    else:
+        is_plain = plain.short <= quoted.short and (plain.rows > quoted.rows or plain.bare_quotes)
+    if plain.is_clean and is_plain:
+        return plain.dialect
     for other in chain([quoted], map(tried, OTHERS)):
         if other.is_clean:
             return other.dialect
@@ -222,23 +189,27 @@ def find_quoting(text: Text, separator: str, start: Place, width: int) -> dict[s
 
 
 def trial(text: Text, dialect: dict[str, Any], start: Place, width: int) -> Trial:
+    """Read the whole file in this way, or until too many rows have not fitted."""
     result, row, fault = Trial(dialect), [""] * width, ""
     with text() as stream:
         lines = Lines(stream)
         try:
             for (number, _), row, raw in records(lines, dialect, start):
                 result.rows += 1
-                result.short += 0 < len(row) < width
-                if not row or is_long(row, width):
-                    result.long += bool(row)
-                    result.broken += not row
-                    long = (
-                        f"has {len(row)} cells, but the header has {width}. Put quotes round a text"
-                        f" that holds {dialect['delimiter']!r}, or give another --separator."
+                if not row:
+                    result.broken += 1
+                    fault = fault or f"line {number:,} {STRAY}"
+                elif len(row) < width:
+                    result.short += 1
+                elif is_long(row, width):
+                    result.long += 1
+                    fault = fault or (
+                        f"line {number:,} has {len(row)} cells, but the header has {width}. Put"
+                        f" quotes round a text that holds {dialect['delimiter']!r}, or give another"
+                        " --separator."
                     )
-                    fault = fault or f"line {number:,} {long if row else STRAY}"
-                    if not are_few(result.long + result.broken - 100, result.rows):
-                        break
+                if fault and not are_few(result.long + result.broken - GRACE, result.rows):
+                    break
                 if "quoting" in dialect and '"' in raw:
                     wrapped = [cell[1:-1] for cell in row if cell[:1] == '"' == cell[-1:]]
                     result.wrapped += bool(wrapped)
@@ -268,15 +239,16 @@ def records(
 
     An empty line is none. A line with a stray quote has no cells, and takes no other line with it.
     """
-    source, again, taken = islice(lines, start.line - 1, None), deque[str](), list[str]()
+    number, first_row = start
+    source, again, taken = islice(lines, number - 1, None), deque[str](), list[str]()
 
     def feed() -> Iterator[str]:
         while (line := again.popleft() if again else next(source, None)) is not None:
             taken.append(line)
             yield line
 
-    number, reader = start.line, csv.reader(feed(), **dialect)
-    for row_number in count(start.row):
+    reader = csv.reader(feed(), **dialect)
+    for row_number in count(first_row):
         try:
             row = next(reader, None)
         except csv.Error as error:
@@ -284,15 +256,16 @@ def records(
                 raise csv.Error(number, len(taken)) from None
             again.extendleft(reversed(taken[1:]))
             del taken[1:]
-            yield Place(number, row_number), [], taken[0]
+            yield (number, row_number), [], taken[0]
         else:
             if row is None:
                 return
-            if len(row) > 1 or (row and row[0].strip(" \x1a")):
-                yield Place(number, row_number), row, "".join(taken)
+            if len(row) > 1 or (row and row[0].strip(" \x1a")):  # DOS ends a file with 1A.
+                yield (number, row_number), row, "".join(taken)
         number += len(taken)
         taken.clear()
 
 
 def is_long(row: list[str], width: int) -> bool:
+    """Whether it has more cells than the header. Blank ones at its end do not count."""
     return len(row) > width and any(cell.strip() for cell in row[width:])

@@ -4,27 +4,29 @@ import ast
 import json
 import re
 import warnings
+from collections import Counter
 from collections.abc import Callable, Iterator
+from itertools import count
 from typing import IO, Any
-
-import pandas as pd
 
 from reviewkit.data.errors import DataError
 from reviewkit.data.reading import limits
-from reviewkit.data.reading.cells import verbatim
+from reviewkit.data.reading.cells import is_name, verbatim
+from reviewkit.data.reading.files import CHUNK
 from reviewkit.data.reading.formats.grid import (
     FIRST_ROW,
     MALFORMED,
     Batch,
+    Record,
     are_few,
     distinct,
     in_batches,
 )
-from reviewkit.data.reading.names import PARENT, is_answer, is_part, rank
-from reviewkit.data.reading.texts import is_name
+from reviewkit.data.reading.names import PARENT, is_answer, is_known, is_part, rank
 
 START = re.compile(r"""\{\s*(["'}]|u'|$)|\[\s*([\[\]{"]|$)""")
 GAP, LITERAL = re.compile(r"[\s,\ufeff]*"), re.compile(r"\{\s*u?'")
+MARGIN = 8  # Characters. A fault so near the end of what is read may be a word cut in two.
 TOO_DEEP = f"is nested deeper than the limit of {limits.JSON_DEPTH} levels"
 
 
@@ -45,6 +47,7 @@ class MalformedError(DataError):
 
 
 def number(text: str) -> float:
+    """A plain float, unless that would print otherwise than the file has it."""
     return value if str(value := float(text)) == text else Spelled(text)
 
 
@@ -54,28 +57,13 @@ DECODER = json.JSONDecoder(strict=False, parse_float=number)
 def read_json(text: Callable[[], IO[str]], rated: bool) -> Iterator[Batch]:
     """A few malformed lines among `rated` reviews are dropped. Others are all to be scored."""
     with text() as stream:
-        values, count, told = Values(stream, skips=rated), 0, 0
-        placed = (
-            ((line, number + values.skipped), size, record)
-            for number, (line, size, record) in enumerate(records(values), FIRST_ROW)
-        )
-        for places, rows in in_batches(placed):
-            lines, source_rows = zip(*places, strict=True)
-            if len(set().union(*rows)) > limits.COLUMNS:
-                raise DataError(
-                    f"its records have more than {limits.COLUMNS:,} fields, which is the limit."
-                )
-            dropped = {MALFORMED: values.skipped - told}
-            count, told = count + len(rows), values.skipped
-            table = pd.DataFrame(rows, list(lines), dtype=object)
-            yield Batch(table, dropped=dropped, source_rows=source_rows)
-        if not are_few(values.skipped, count + values.skipped):
-            raise DataError(values.fault)
-        if values.skipped > told:
-            yield Batch(pd.DataFrame(), dropped={MALFORMED: values.skipped - told})
+        values = Values(stream, skips=rated)
+        yield from in_batches(records(values), dropped=values.dropped)
 
 
-def records(values: "Values") -> Iterator[tuple[int, int, dict[str, Any]]]:
+def records(values: "Values") -> Iterator[Record]:
+    """Each review with its fields side by side, however the values hold them."""
+    rows = count(FIRST_ROW)
     for line, size, value, alone in values:
         if too_deep(value):
             raise DataError(f"line {line:,} {TOO_DEEP}.")
@@ -83,19 +71,20 @@ def records(values: "Values") -> Iterator[tuple[int, int, dict[str, Any]]]:
             value = {"text": value}
         if not isinstance(value, dict):
             raise DataError(f"line {line:,} holds a value that is not a record with named fields.")
-        found = [
-            review for each in (unwrapped(value) if alone else [value]) for review in reviews(each)
-        ]
+        found = [r for record in (unwrapped(value) if alone else [value]) for r in reviews(record)]
         for review in found:
             shared = sum(len(v) for k, v in review.items() if is_inherited(k, v))
-            yield line, size // len(found) + shared, with_lists_opened(flattened(review))
+            row = next(rows) + values.dropped.total()
+            yield size // len(found) + shared, line, row, with_lists_opened(flattened(review))
+    if not are_few(values.dropped.total(), next(rows) - FIRST_ROW + values.dropped.total()):
+        raise DataError(values.fault)
 
 
 def with_lists_opened(record: dict[str, Any]) -> dict[str, Any]:
     """Where the text is in a list of objects, such as answers, their fields join the record's."""
     lists = [key for key, value in record.items() if is_records(value)]
-    named = (v for k, v in record.items() if type(v) is str and rank(k, "text") > 2)
-    if not lists or not all(" " in text and is_name(text) for text in named):  # As a job title is.
+    # A "description" may be a job title, and then the record has no text of its own.
+    if not lists or not all(" " in text and is_name(text) for text in own_texts(record)):
         return record
     for key in lists:
         fields: dict[str, list[Any]] = {}
@@ -107,39 +96,37 @@ def with_lists_opened(record: dict[str, Any]) -> dict[str, Any]:
     return record
 
 
+def own_texts(record: dict[str, Any]) -> list[str]:
+    """The strings in the fields that are named like the review."""
+    return [v for k, v in record.items() if isinstance(v, str) and is_known(k, "text")]
+
+
 def unwrapped(document: dict[str, Any]) -> list[dict[str, Any]]:
     """The records of a file that is one object."""
     parts = list(document.values())
-    if isinstance(document.get("columns"), list) and isinstance(document.get("data"), list):
-        return [
-            dict(zip(map(str, document["columns"]), row, strict=False))
-            for row in document["data"]
-            if isinstance(row, list)
-        ]
-    if any(
-        isinstance(part, str) and rank(key, "text") > 2 for key, part in document.items()
-    ) or list_of_reviews(document):
+    names, rows = document.get("columns"), document.get("data")
+    if isinstance(names, list) and isinstance(rows, list):  # pandas' "split".
+        return [dict(zip(map(str, names), r, strict=False)) for r in rows if isinstance(r, list)]
+    if own_texts(document) or list_of_reviews(document):
         return [document]
     lists = [part for part in flattened(document).values() if is_records(part)]
     for roles in [("text", "rating"), ("text",)]:
         if found := [part for part in lists if has(part[0], roles)]:
             return children(document, found)
+    are_objects = all(isinstance(part, dict) for part in parts)
+    are_lists = all(isinstance(part, list) and not is_records(part) for part in parts)
     if any(rank(key, "text") or rank(key, "rating") for key in document):  # A column each.
-        if all(
-            isinstance(part, list) and len(part) == len(parts[0]) and not is_records(part)
-            for part in parts
-        ):
+        if are_lists and len(set(map(len, parts))) == 1:
             return [dict(zip(document, row, strict=True)) for row in zip(*parts, strict=True)]
-        if all(isinstance(part, dict) and part.keys() == parts[0].keys() for part in parts):
+        if are_objects and all(part.keys() == parts[0].keys() for part in parts):
             return [{name: part[key] for name, part in document.items()} for key in parts[0]]
-    if len(parts) > 1 and all(
-        isinstance(part, dict) and part.keys() & parts[0].keys() for part in parts
-    ):
-        return [{"key": key} | part for key, part in document.items()]
+    if are_objects and len(parts) > 1 and all(part.keys() & parts[0].keys() for part in parts):
+        return [{"key": key} | part for key, part in document.items()]  # A review each.
     return children(document, [max(lists, key=len)]) if lists else [document]
 
 
 def has(record: dict[str, Any], roles: tuple[str, ...]) -> bool:
+    """Whether it has a field for each role."""
     names = flattened(record)
     return all(any(rank(name, role) for name in names) for role in roles)
 
@@ -148,7 +135,7 @@ def reviews(record: dict[str, Any]) -> list[dict[str, Any]]:
     """The record; or the reviews inside it, each with the product that it names."""
     key = list_of_reviews(record)
     if key is None or (
-        not record[key] and any(rank(name, "text") > 2 for name in record.keys() - {key})
+        not record[key] and any(is_known(name, "text") for name in record.keys() - {key})
     ):
         return [record]
     product = {k: v for k, v in flattened(record).items() if rank(k, "product")}
@@ -176,10 +163,9 @@ def is_inherited(name: Any, value: Any) -> bool:
 
 
 def list_of_reviews(record: dict[str, Any]) -> str | None:
-    return next(
-        (k for k in ("reviews", "Reviews") if record.get(k) == [] or is_records(record.get(k))),
-        None,
-    )
+    """The field that lists the record's reviews, though it may be empty."""
+    keys = ("reviews", "Reviews")
+    return next((k for k in keys if record.get(k) == [] or is_records(record.get(k))), None)
 
 
 def is_records(value: Any) -> bool:
@@ -208,17 +194,20 @@ def too_deep(value: Any, depth: int = 1) -> bool:
 
 
 class Values:
-    """The values of a stream, or of its outer arrays, read without holding more than one."""
+    """The values of a stream, or of its outer arrays, read without holding more than one.
+
+    If it `skips`, a malformed line between records is `dropped`, and `fault` tells of the first.
+    """
 
     def __init__(self, stream: IO[str], skips: bool) -> None:
         self.stream, self.text, self.at, self.line = stream, "", 0, 1
-        self.skips, self.skipped, self.fault = skips, 0, ""
+        self.skips, self.dropped, self.fault = skips, Counter[str](), ""
 
     def __iter__(self) -> Iterator[tuple[int, int, Any, bool]]:
         """Each value's line and size, the value, and whether it is the whole file."""
         in_array, first = False, True
         while mark := self.next_mark():
-            if mark == "[]"[in_array]:
+            if mark == ("]" if in_array else "["):
                 in_array, first = not in_array, False
                 self.move(self.at + 1)
                 continue
@@ -230,7 +219,8 @@ class Values:
                 end = self.text.find("\n", self.at) + 1
                 if in_array or not (self.skips and end and self.text[end : end + 1] == "{"):
                     raise
-                self.skipped, self.fault, first = self.skipped + 1, self.fault or str(error), False
+                self.dropped[MALFORMED] += 1
+                self.fault, first = self.fault or str(error), False
                 self.move(end)
                 continue
             size = end - self.at
@@ -244,14 +234,16 @@ class Values:
             )
 
     def next_mark(self) -> str:
+        """Move past spaces and commas, and give the character there. It is blank at the end."""
         while True:
             gap = GAP.match(self.text, self.at)
             assert gap
             self.move(gap.end())
-            if len(self.text) - self.at > 8 or not self.read_more():
+            if len(self.text) - self.at > MARGIN or not self.read_more():
                 return self.text[self.at : self.at + 1]
 
     def value(self) -> tuple[Any, int]:
+        """The next value, and where it ends. More is read until the value is whole."""
         if LITERAL.match(self.text, self.at):
             return self.literal()
         while True:
@@ -261,7 +253,7 @@ class Values:
                 raise DataError(f"line {self.line:,} {TOO_DEEP}.") from None
             except json.JSONDecodeError as error:
                 line = self.line + self.text.count("\n", self.at, error.pos)
-                if not error.msg.startswith("Unterminated") and error.pos < len(self.text) - 8:
+                if not error.msg.startswith("Unterminated") and error.pos < len(self.text) - MARGIN:
                     raise MalformedError(
                         f"line {line:,} is not valid JSON ({error.msg}). Mend or remove it."
                     ) from None
@@ -284,7 +276,7 @@ class Values:
 
     def literal(self) -> tuple[Any, int]:
         """A line that Python's `print` wrote, as in Amazon's 2014 files."""
-        longest = limits.LINE_CHARACTERS // 5
+        longest = limits.LITERAL_CHARACTERS
         while (end := self.text.find("\n", self.at)) < 0:
             if len(self.text) - self.at > longest or not self.read_more():
                 end = len(self.text)
@@ -307,7 +299,8 @@ class Values:
         self.at = to
 
     def read_more(self) -> bool:
+        """False at the end. What is held doubles, so that a long value is parsed few times."""
         held = len(self.text) - self.at
-        more = self.stream.read(max(1 << 20, min(held, limits.JSON_VALUE_CHARACTERS + 1 - held)))
+        more = self.stream.read(max(CHUNK, min(held, limits.JSON_VALUE_CHARACTERS + 1 - held)))
         self.text, self.at = self.text[self.at :] + more, 0
         return bool(more)

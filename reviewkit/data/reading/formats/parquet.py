@@ -9,11 +9,12 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from reviewkit.data.errors import DataError
-from reviewkit.data.reading.files import File
-from reviewkit.data.reading.formats.grid import FIRST_ROW, Batch, check_width, distinct, in_batches
+from reviewkit.data.reading.files import CHUNK, File
+from reviewkit.data.reading.formats.grid import FIRST_ROW, Batch, check_width, distinct, in_chunks
 from reviewkit.data.reading.formats.json_records import with_lists_opened
 
 ROWS = 100  # A small file can repeat one huge text in every row, so few are unpacked at once.
+ROW_SIZE = 800  # The least that a row takes of a batch's room, so that short rows fill it too.
 
 
 def read_parquet(file: File) -> Iterator[Batch]:
@@ -22,18 +23,10 @@ def read_parquet(file: File) -> Iterator[Batch]:
     shared = {unquote(k): None if v.startswith("__HIVE_") else unquote(v) for k, v in folders}
     try:
         with file.seekable() as stream:
-            for table in tables(pq.ParquetFile(stream, buffer_size=1 << 20, pre_buffer=False)):
-                check_width(table.num_columns)
-                names = distinct(table.column_names)
-                rows = pd.DataFrame(dict(zip(names, map(values, table.columns), strict=True)))
-                if any(map(is_list_of_records, table.schema.types)):
-                    records = map(with_lists_opened, rows.to_dict("records"))
-                    opened = pd.DataFrame(records, dtype=object)
-                    rows = rows.join(opened.drop(columns=names))
-                rows = rows.assign(**{k: v for k, v in shared.items() if k not in names})
-                rows = rows.set_axis(range(done + 1, done + len(rows) + 1))
-                source_rows = range(done + FIRST_ROW, done + FIRST_ROW + len(rows))
-                yield Batch(rows, "row", source_rows=source_rows)
+            for table in tables(pq.ParquetFile(stream, buffer_size=CHUNK, pre_buffer=False)):
+                rows = rows_of(table).set_axis(range(done + 1, done + len(table) + 1))
+                rows = rows.assign(**{k: v for k, v in shared.items() if k not in rows})
+                yield Batch(rows, range(done + FIRST_ROW, done + FIRST_ROW + len(rows)), "row")
                 done += len(rows)
     except (pa.ArrowException, OSError):
         raise DataError(
@@ -43,8 +36,20 @@ def read_parquet(file: File) -> Iterator[Batch]:
 
 def tables(file: pq.ParquetFile) -> Iterator[pa.Table]:
     """As many rows at a time as a batch has room for."""
-    parts = ((0, part.nbytes + 800 * len(part), part) for part in file.iter_batches(ROWS))
-    return (pa.Table.from_batches(some).flatten() for _, some in in_batches(parts))
+    parts = ((part.nbytes + ROW_SIZE * len(part), part) for part in file.iter_batches(ROWS))
+    for chunk in in_chunks(parts):
+        yield pa.Table.from_batches(part for _, part in chunk).flatten()
+
+
+def rows_of(table: pa.Table) -> pd.DataFrame:
+    """The table's columns, and then the fields of any list of objects that holds the text."""
+    check_width(table.num_columns)
+    names = distinct(table.column_names)
+    rows = pd.DataFrame(dict(zip(names, map(values, table.columns), strict=True)))
+    if not any(map(is_list_of_records, table.schema.types)):
+        return rows
+    opened = pd.DataFrame(map(with_lists_opened, rows.to_dict("records")), dtype=object)
+    return rows.join(opened.drop(columns=names))
 
 
 def is_list_of_records(kind: pa.DataType) -> bool:
