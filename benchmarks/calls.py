@@ -74,10 +74,10 @@ def typical(reviews: pd.DataFrame) -> str:
     return reviews["text"].iloc[reviews["text"].str.len().argsort().iloc[len(reviews) // 2]]
 
 
-def run(arguments: list[str]) -> dict[str, float]:
+def run(arguments: list[str], **surroundings: Any) -> dict[str, float]:
     """Python's start is included. The memory is the peak of the largest process."""
     command = [sys.executable, str(STOPWATCH), sys.executable, *arguments]
-    done = subprocess.run(command, capture_output=True, text=True)
+    done = subprocess.run(command, capture_output=True, text=True, **surroundings)
     if done.returncode:
         raise RuntimeError(done.stderr)
     return json.loads(done.stdout)

@@ -10,7 +10,7 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import cross_val_predict
 
-from benchmarks.brief.steps import finder, read
+from benchmarks.brief.steps import encoders, read
 from reviewkit.data.arrays import Array
 from reviewkit.data.votes import Votes
 from reviewkit.evaluation.helpfulness import spearman
@@ -30,7 +30,7 @@ def flipped(name: str, table: pd.DataFrame) -> list[dict[str, Any]]:
         )
         stars = reviews["rating"].mask(reviews.index.isin(chosen), 6 - reviews["rating"])
         noisy = with_heights(reviews.assign(rating=stars), (1, 5))
-        listed = mismatches(noisy, finder().model, (1, 5))
+        listed = mismatches(noisy, encoders().model, (1, 5))
         assert listed is not None
         lists = {"reviewkit": listed.index}
         if find_spec("cleanlab"):

@@ -6,28 +6,29 @@ import pandas as pd
 
 from reviewkit.findings.briefing import tidied, with_heights
 from reviewkit.findings.themes.choosing import marks
-from reviewkit.findings.themes.finder import Finder
+from reviewkit.findings.themes.finding import find_themes
+from reviewkit.findings.themes.likeness import Encoders
 from reviewkit.predictor.encoder.scoring import Head
 from reviewkit.predictor.general import GENERAL, load_model
 
 
 @cache
-def finder() -> Finder:
+def encoders() -> Encoders:
     general = load_model(GENERAL)
     assert general.encoder and isinstance(general.encoder.reader, Head)
     general.encoder.reader.network.memo = {}
-    return Finder(general)
+    return Encoders(general)
 
 
 def read(table: pd.DataFrame) -> pd.DataFrame:
     reviews = tidied(table)
     if "rating" not in reviews:
-        estimates = finder().model.predict(reviews["document"])["expected_rating"]
+        estimates = encoders().model.predict(reviews["document"])["expected_rating"]
         reviews = reviews.assign(rating=estimates.fillna(3))
     return with_heights(reviews, (1, 5))
 
 
 def themed(reviews: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The mentions, and which review has which theme."""
-    found = finder().find(reviews, [], reviews.index)
+    found = find_themes(reviews, [], reviews.index, encoders())
     return found.mentions, marks(found.mentions, [t.name for t in found.themes], reviews.index)

@@ -64,7 +64,8 @@ show(pd.DataFrame(samples, [theme.name for theme in few], ["wordings", "the firs
 from reviewkit.findings.themes.matching import fitted, scores  # noqa: F401
 
 # %% tags=["if:found.has_encoder"]
-from reviewkit.findings.themes.likeness import SentenceEncoders
+from reviewkit.findings.themes.likeness import Encoders
+from reviewkit.predictor.general import with_encoders
 
 tried = [
     "the sleeves pinch my arms",
@@ -72,7 +73,7 @@ tried = [
     "tea seeps out",
     "it was blue",
 ]
-scored = scores(tried, few, SentenceEncoders(), is_foreign=False)
+scored = scores(tried, few, Encoders(with_encoders()), is_foreign=False)
 show(pd.DataFrame(scored, tried, [theme.name for theme in few]), "z.2f")
 
 # %% [markdown]

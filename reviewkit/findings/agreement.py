@@ -10,7 +10,7 @@ from reviewkit.text.cleaning import Cleaner
 from reviewkit.text.language import is_english
 from reviewkit.text.lexicon import happiness
 
-EACH_SIDE, FEWEST = 100, 10  # Reviews to read from each half of the scale.
+EACH_SIDE, FEWEST = 80, 10  # Reviews to read from each half of the scale.
 # The chance that a review rated high sounds happier than one rated low. It is a half for numbers
 # that ignore the text. For ratings it is over 0.85 by the encoder, and over 0.7 by the lexicon.
 NEAR_CHANCE, LEAST_FOR_RATINGS = 0.6, 0.7

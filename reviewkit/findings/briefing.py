@@ -26,9 +26,11 @@ from reviewkit.findings.products import product_alerts, products_table
 from reviewkit.findings.themes.choosing import marks
 from reviewkit.findings.themes.complaints import AT_EACH_END
 from reviewkit.findings.themes.file import Theme, read_themes, themes_of
-from reviewkit.findings.themes.finder import Finder, Themed
-from reviewkit.findings.themes.matching import AND, MENTIONS
+from reviewkit.findings.themes.finding import Themed, find_themes
+from reviewkit.findings.themes.likeness import Encoders
+from reviewkit.findings.themes.matching import MENTIONS
 from reviewkit.findings.themes.phrases import commonest
+from reviewkit.findings.themes.screening import AND
 from reviewkit.predictor.encoder.hub import HubError
 from reviewkit.predictor.general import general, with_encoders
 from reviewkit.predictor.model import Model
@@ -248,7 +250,9 @@ def themed(
 ) -> Themed | None:
     """None if an encoder cannot be had."""
     try:
-        return Finder(model).find(reviews, given, own) if model and model.encoder else None
+        return (
+            find_themes(reviews, given, own, Encoders(model)) if model and model.encoder else None
+        )
     except HubError as error:
         tell(f"{error} Going on without themes.")
         return None

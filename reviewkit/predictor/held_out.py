@@ -23,7 +23,8 @@ UNITS = {"helpfulness": "points", "expected_helpful_votes": "votes"}
 def scores(model: Model, reviews: pd.DataFrame, by_product: bool) -> dict[str, Any]:
     """Plain numbers, as the model file keeps them."""
     # Every review counts, so one that it cannot read must not drop out of its scores.
-    found = replace(model, abstains=False).predict(documents(reviews))
+    census = model.census if model.multilingual else None  # Else no text's language matters.
+    found = replace(model, abstains=False, census=census).predict(documents(reviews))
     truth = reviews["rating"].to_numpy()
     groups = product_groups(reviews).to_numpy() if by_product else np.arange(len(reviews))
     ours = predictions(found.filter(regex="^p_").to_numpy(), model.scale)
@@ -70,6 +71,7 @@ def predictions(probabilities: Array, scale: Array) -> Predictions:
 
 def table(scorer: Scorer, models: dict[str, Any]) -> dict[str, dict[str, list[float]]]:
     """Each score that exists, with the ends of its 95% interval."""
+    scorer.draws(models.values())  # Together, they share the work of resampling.
     return {
         name: {
             metric: [float(x) for x in (e.value, e.low, e.high)]

@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from reviewkit.data.arrays import Array
+from reviewkit.data.arrays import Array, in_parts
+from reviewkit.data.progress import stage
 from reviewkit.predictor.encoder.scoring import Encoder, Head
 from reviewkit.predictor.helpfulness.scoring import HelpfulnessScorer
 from reviewkit.predictor.inputs import as_texts
@@ -21,6 +22,7 @@ STACKED, JOINED, FINE_TUNED = "Stacked model", "Stack + frozen encoder", "Fine-t
 OTHER_LANGUAGES = (
     "Train a model on reviews in that language too, or use the model general, without --fast."
 )
+AT_ONCE = 20_000  # Texts, so that their tokens take little memory.
 # Far less familiar than this share of the held-out figure, on at least so many pairs of tokens.
 FAMILIAR, FEWEST_PAIRS = 0.85, 300
 
@@ -57,8 +59,12 @@ class Model:
 
     def predict(self, texts: Any) -> pd.DataFrame:
         """A row for each text, with a Series' own index. One that it cannot read gets no scores."""
-        strings = as_texts(texts)
-        scores = self.scores(strings, self.stack.read(strings))
+        strings, parts = as_texts(texts), []
+        with stage():
+            for part in in_parts(strings, AT_ONCE) or [[]]:
+                with stage(len(part) / max(len(strings), 1)):
+                    parts.append(self.scores(part, self.stack.read(part)))
+        scores = pd.concat(parts, ignore_index=True)
         return (
             scores.set_axis(texts.index) if isinstance(texts, pd.Series | pd.DataFrame) else scores
         )
@@ -103,7 +109,8 @@ class Model:
 
     def unlearned_language(self, texts: list[str]) -> Array:
         """True for each such text that no other model reads for it."""
-        found = self.foreign(texts, self.stack.read(texts))
+        parts = in_parts(texts, AT_ONCE) or [[]]
+        found = np.concatenate([self.foreign(part, self.stack.read(part)) for part in parts])
         is_read = found.any() and self.multilingual and self.multilingual()
         return np.zeros_like(found) if is_read else found
 

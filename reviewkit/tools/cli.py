@@ -293,11 +293,12 @@ def predict(
     tagger = None
     if themes:
         from reviewkit.findings.themes.file import read_themes
-        from reviewkit.findings.themes.finder import Finder
+        from reviewkit.findings.themes.finding import theme_names
+        from reviewkit.findings.themes.likeness import Encoders
         from reviewkit.predictor.general import with_encoders
 
         given = read_themes(themes)
-        tagger = partial(Finder(with_encoders()).names, themes=given)
+        tagger = partial(theme_names, themes=given, encoders=Encoders(with_encoders()))
     with local(file) as path:
         notes = predict.predict(load_model(model, fast), path, name_of(file), options, out, tagger)
     typer.echo("\n".join(notes), err=True)

@@ -14,9 +14,10 @@ from reviewkit.findings.themes import choosing, file
 from reviewkit.findings.themes.complaints import judged, read_clauses
 from reviewkit.findings.themes.discovery import words_of_fault
 from reviewkit.findings.themes.file import Theme, read_themes, themes_text
-from reviewkit.findings.themes.likeness import SentenceEncoders, terms
+from reviewkit.findings.themes.likeness import Encoders, terms
 from reviewkit.findings.themes.matching import match
 from reviewkit.findings.themes.phrases import commonest
+from reviewkit.findings.themes.screening import candidates, worth_reading
 
 KNOWN_FAULTS = Path(__file__).parents[1] / "known_faults"
 MOTOR = "Complaints that mention “motor”"
@@ -26,11 +27,21 @@ def brief(reviews, given=()):
     return brief_with(word_counting_model(), reviews.drop(columns=["helpful_votes", "date"]), given)
 
 
+def as_clauses(texts):
+    table = pd.DataFrame({"row": range(len(texts)), "clause": texts, "counted": 1})
+    return table.assign(is_foreign=False, is_doubtful=True)
+
+
+def hearing(stars):
+    encoders = Encoders(word_counting_model())
+    encoders.stars = lambda texts, _: [stars] * len(texts)
+    return encoders
+
+
 def matched(clauses, themes, stars=2):
     """Each clause's themes."""
-    table = pd.DataFrame({"row": range(len(clauses)), "clause": clauses, "is_foreign": False})
-    found = match(table.assign(stars=stars), themes, SentenceEncoders())
-    return [sorted(found["theme"][found["row"] == row]) for row in table["row"]]
+    found = match(candidates(as_clauses(clauses)), themes, hearing(stars))
+    return [sorted(found["theme"][found["row"] == row]) for row in range(len(clauses))]
 
 
 def test_each_fault_gets_its_name_and_all_its_reviews(small_catalogue):
@@ -49,18 +60,24 @@ def test_a_rare_fault_keeps_its_place_if_it_is_grave_or_sits_on_one_product(
     monkeypatch.setattr(choosing, "MOST_THEMES", 5)
     parts = {"lid leaks": 60, "battery drains": 50, "motor rattles": 40, "handle rattles": 30}
     parts |= {"spout rattles": 20, "roof leaks rain": 12, "rash on my skin": 6}
-    clauses = pd.DataFrame({"clause": [part for part, n in parts.items() for _ in range(n)]})
-    clauses = clauses.assign(row=clauses.index, is_foreign=False, is_complaint=True, stars=1)
+    clauses = as_clauses([part for part, n in parts.items() for _ in range(n)])
     products = clauses["clause"].str.contains("roof").map({True: "shed", False: "jug"})
     reviews = pd.DataFrame({"text": "x", "height": 0, "product": products})
-    names = [theme.name for theme in choosing.choose(clauses, reviews, SentenceEncoders())]
+    names = [
+        theme.name for theme in choosing.choose(clauses, candidates(clauses), reviews, hearing(1))
+    ]
     assert names == ["Leaks", "Battery life", MOTOR, "Skin reaction", "Leaking roof"]
 
 
 def test_a_word_of_fault_is_no_brand_and_no_verdict(small_catalogue):
-    texts = ["the Zorbo magnetron is horrible"] * 9 + ["my Zorbo is fine"] * 9
-    clauses = pd.DataFrame({"clause": texts, "is_complaint": [True] * 9 + [False] * 9})
-    assert words_of_fault(clauses) == {"magnetron"}
+    complaints, others = ["the Zorbo magnetron is horrible"] * 9, ["my Zorbo is fine"] * 9
+    assert words_of_fault(complaints, others, times=5) == {"magnetron"}
+
+
+def test_a_mild_clause_with_no_word_of_a_fault_is_read_only_for_a_users_own_theme(small_catalogue):
+    table = candidates(as_clauses(["its lid leaks", "we had picnics"]).assign(counted=3))
+    assert worth_reading(table, file.bundled("catalogue"))["row"].tolist() == [0]
+    assert len(worth_reading(table, [Theme("Outings", ("lunch in the park",))])) == 2
 
 
 def test_a_fault_that_was_not_chosen_still_draws_its_own_clauses(small_catalogue):
@@ -104,7 +121,7 @@ def test_x_and_y_counts_under_both(small_catalogue):
 def test_praise_and_a_fault_that_was_only_feared_are_no_complaints():
     text = "The lid leaks. I was worried that the lid leaks. I love it."
     found = read_clauses(pd.DataFrame({"text": [text], "document": text}), word_counting_model())
-    found = judged(found, found["stars"].isna(), word_counting_model())
+    found = judged(found, Encoders(word_counting_model()))
     assert found["is_complaint"].tolist() == [True, False, False]
 
 

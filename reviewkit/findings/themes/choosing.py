@@ -1,40 +1,35 @@
 """Choose a file's themes: the catalogue's faults that it has, and others besides."""
 
+import numpy as np
 import pandas as pd
 
 from reviewkit.data.progress import stage
 from reviewkit.findings.products import FEWEST_MENTIONS, product_alerts
-from reviewkit.findings.themes.discovery import discover, is_true_to_name
+from reviewkit.findings.themes.discovery import discover, holds_word
 from reviewkit.findings.themes.file import Theme, bundled, trades
-from reviewkit.findings.themes.likeness import SentenceEncoders
-from reviewkit.findings.themes.matching import MENTIONS, SURE, match, mentions_in, nearest
+from reviewkit.findings.themes.likeness import Encoders
+from reviewkit.findings.themes.matching import SURE, match
 
 MOST_THEMES = 25  # A longer list is not read.
 FEWEST_GRAVE = 2  # Sure mentions. A single one is too often a figure of speech.
 
 
-def choose(clauses: pd.DataFrame, reviews: pd.DataFrame, encoders: SentenceEncoders) -> list[Theme]:
-    """`reviews` has each one's `height` on the scale. The unhappy ones count most.
+def choose(
+    clauses: pd.DataFrame, table: pd.DataFrame, reviews: pd.DataFrame, encoders: Encoders
+) -> list[Theme]:
+    """`table` has the `candidates` among the clauses. The unhappy reviews count most.
 
     Three fifths of the places go to the commonest. Then come the grave faults, and up to a fifth
     that are one product's own, since both may be rare.
     """
-    complaints, catalogue = clauses[clauses["is_complaint"]], bundled("catalogue")
-    if complaints["row"].nunique() < FEWEST_MENTIONS:
-        return []
-    with stage(0.8):
-        known = sorted(catalogue + bundled("no_fault"), key=lambda theme: theme.name)
-        found = nearest(complaints, known, encoders)
-    left = complaints[~complaints["clause"].isin(found["clause"][found["is_match"]])]
-    discovered = discover(left, clauses, encoders)
-    more = match(left, catalogue + discovered, encoders) if discovered else MENTIONS
-    mentions = pd.concat(
-        [
-            mentions_in(found, catalogue),
-            more[more["theme"].isin([theme.name for theme in discovered])],
-        ]
-    )
-    discovered = [theme for theme in discovered if is_true_to_name(theme, mentions)]
+    catalogue = bundled("catalogue")
+    with stage(0.85):
+        mentions = match(table, catalogue, encoders)
+    discovered = discover(clauses, mentions, encoders)
+    if discovered:
+        is_left = ~table["clause"].isin(mentions["clause"])
+        has_word = np.any([holds_word(table["text"], theme) for theme in discovered], axis=0)
+        mentions = pd.concat([mentions, match(table[is_left & has_word], discovered, encoders)])
     candidates = {theme.name: theme for theme in catalogue + discovered}
 
     has = marks(mentions, present(mentions, candidates), reviews.index)

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from reviewkit.data.progress import stage
+from reviewkit.findings.themes.likeness import Encoders
 from reviewkit.predictor.model import Model
 from reviewkit.text.clauses import clauses
 
@@ -23,34 +24,26 @@ def read_clauses(reviews: pd.DataFrame, model: Model) -> pd.DataFrame:
     """A row for each `clause`, with its review's `row`, and the stars that the stack `counted`.
 
     `model` is the general one. `is_foreign` marks the clauses of a review that is not in English.
-    Only plain praise has its `stars` yet.
+    `is_doubtful` marks all but plain praise.
     """
     documents = reviews["document"].tolist()
     is_foreign = pd.Series(model.foreign(documents, model.stack.read(documents)), reviews.index)
     table = cut(reviews)
     table["is_foreign"] = is_foreign[table["row"]].to_numpy()
-    counted = model.stack.probabilities(model.stack.read(table["clause"].tolist())) @ model.scale
-    table["counted"] = np.where(table["is_foreign"], np.nan, counted)
-    return table.assign(stars=table["counted"].where(table["counted"] >= PLAIN_PRAISE))
-
-
-def judged(clauses: pd.DataFrame, wanted: pd.Series, model: Model) -> pd.DataFrame:
-    """With `is_complaint`, once the encoders have given their `stars` to the wanted clauses.
-
-    Foreign ones get none if there is no multilingual model.
-    """
-    stars, unread = clauses["stars"].copy(), clauses[wanted & clauses["stars"].isna()]
-    with stage():
-        for is_foreign, texts in unread.groupby("is_foreign")["clause"]:
-            reader = (model.multilingual and model.multilingual()) if is_foreign else model
-            if reader and reader.encoder:
-                with stage(len(texts) / len(unread)):
-                    stars[texts.index] = reader.encoder.probabilities(texts.tolist()) @ model.scale
-    is_low = stars < COMPLAINT
-    is_feared = (
-        clauses["clause"][is_low].str.contains(FEARED).reindex(stars.index, fill_value=False)
+    table["counted"] = (
+        model.stack.probabilities(model.stack.read(table["clause"].tolist())) @ model.scale
     )
-    return clauses.assign(stars=stars, is_complaint=is_low & ~is_feared)
+    return table.assign(is_doubtful=table["is_foreign"] | (table["counted"] < PLAIN_PRAISE))
+
+
+def judged(clauses: pd.DataFrame, encoders: Encoders) -> pd.DataFrame:
+    """With each clause's `stars` from the encoder, and `is_complaint`."""
+    stars = pd.Series(np.nan, clauses.index)
+    for is_foreign, texts in clauses.groupby("is_foreign")["clause"]:
+        with stage(len(texts) / len(clauses)):
+            stars[texts.index] = encoders.stars(texts.tolist(), bool(is_foreign))
+    is_feared = clauses["clause"].astype(object).str.contains(FEARED)
+    return clauses.assign(stars=stars, is_complaint=(stars < COMPLAINT) & ~is_feared.astype(bool))
 
 
 def cut(reviews: pd.DataFrame) -> pd.DataFrame:

@@ -7,23 +7,35 @@ from collections.abc import Iterable
 import numpy as np
 import pandas as pd
 
+from reviewkit.findings.themes.complaints import judged
 from reviewkit.findings.themes.file import Theme, bundled
-from reviewkit.findings.themes.likeness import ALIKE, STEM, Likeness, SentenceEncoders
+from reviewkit.findings.themes.likeness import ALIKE, STEM, Encoders, Likeness
 from reviewkit.findings.themes.phrases import common_elsewhere, empty_words, words_in
 from reviewkit.text.lexicon import lexicon
 from reviewkit.text.sharing import FEWEST_SHARING
 
 NAME = "Complaints that mention “{}”"
-MOST_COMPARED = 6000  # Complaints. Each is compared with all the others, so memory grows fast.
+MOST_JUDGED = 2500  # Clauses, which take a few seconds.
+# Times as common: in doubtful clauses as in praise, and in complaints as in other clauses.
+SUSPECT, TELLING = 2, 5
 
 
-def discover(left: pd.DataFrame, clauses: pd.DataFrame, encoders: SentenceEncoders) -> list[Theme]:
-    """A theme for each crowd of like complaints among those `left`, if they share a word."""
-    telling = words_of_fault(clauses)
-    left = left.loc[[not telling.isdisjoint(words_in(clause)) for clause in left["clause"]]]
+def discover(clauses: pd.DataFrame, mentions: pd.DataFrame, encoders: Encoders) -> list[Theme]:
+    """A theme for each crowd of like complaints that have no mention yet, if they share a word.
+
+    The encoder judges only a sample of the clauses whose words are seldom used in praise.
+    """
+    is_known = clauses["clause"].isin(mentions["clause"])
+    praise, doubtful = (clauses[clauses["is_doubtful"] == side] for side in (False, True))
+    suspect = words_of_fault(doubtful["clause"], praise["clause"], SUSPECT)
+    left = holding(clauses[clauses["is_doubtful"] & ~is_known], suspect)
+    left = judged(left.sample(min(len(left), MOST_JUDGED), random_state=0), encoders)
+    complaints = pd.concat([clauses[is_known], left[left["is_complaint"]]])
+    others = pd.concat([praise, left[~left["is_complaint"]]])
+    telling = words_of_fault(complaints["clause"], others["clause"], TELLING) & suspect
+    left = holding(left[left["is_complaint"]], telling)
     themes: dict[str, Theme] = {}
     for is_foreign, group in left.groupby("is_foreign"):
-        group = group.sample(min(len(group), MOST_COMPARED), random_state=0)
         texts = group["clause"].tolist()
         is_near = Likeness(texts, encoders, bool(is_foreign))(texts) >= ALIKE
         sizes = is_near.sum(axis=1)
@@ -36,6 +48,10 @@ def discover(left: pd.DataFrame, clauses: pd.DataFrame, encoders: SentenceEncode
                     before = themes.get(theme.name, Theme(theme.name, ())).wordings
                     themes[theme.name] = Theme(theme.name, (before + theme.wordings)[:20])
     return list(themes.values())
+
+
+def holding(clauses: pd.DataFrame, words: set[str]) -> pd.DataFrame:
+    return clauses.loc[[not words.isdisjoint(words_in(clause)) for clause in clauses["clause"]]]
 
 
 def named(members: pd.DataFrame, telling: set[str]) -> Theme | None:
@@ -64,12 +80,11 @@ def is_true_to_name(theme: Theme, mentions: pd.DataFrame) -> bool:
     return bool(holds_word(said, theme).mean() >= 3 / 4)
 
 
-def words_of_fault(clauses: pd.DataFrame) -> set[str]:
-    """Words that are five times as common in complaints as in other clauses, and no mere verdict.
+def words_of_fault(complaints: pd.Series, others: pd.Series, times: float) -> set[str]:
+    """Words that are so many times as common in complaints as in the others, and no mere verdict.
 
     The name of a brand or of a product is common in both. The catalogue's usual words are left out.
     """
-    complaints, others = (clauses["clause"][clauses["is_complaint"] == side] for side in (1, 0))
     inside, outside = counted(complaints), counted(others)
     vague = {word for theme in bundled("no_fault") for word in words_in(" ".join(theme.wordings))}
     listed = counted(wording for theme in bundled("catalogue") for wording in theme.wordings)
@@ -79,7 +94,8 @@ def words_of_fault(clauses: pd.DataFrame) -> set[str]:
     return {
         word
         for word, count in inside.items()
-        if count * len(others) >= 5 * outside[word] * len(complaints)
+        if count * len(others) >= times * outside[word] * len(complaints)
+        and count >= FEWEST_SHARING
         and word not in vague
         and word.isalpha()
     }

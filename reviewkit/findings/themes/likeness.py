@@ -12,6 +12,7 @@ from reviewkit.data.arrays import Array
 from reviewkit.predictor.encoder.frozen import FrozenNetwork
 from reviewkit.predictor.encoder.hub import MULTILINGUAL, SENTENCES
 from reviewkit.predictor.general import whole_network
+from reviewkit.predictor.model import Model
 from reviewkit.text.tokenizer import lower
 
 WORDS_SHARE = 0.3  # An encoder puts "too big" beside "too small". Their words part them.
@@ -21,14 +22,27 @@ NEGATORS = {"not", "no", "never", "nothing", "without", "cannot"}
 
 
 @dataclass
-class SentenceEncoders:
-    """One for English, and one for the rest. Each is loaded when it is first needed."""
+class Encoders:
+    """The general `model` hears a clause's tone, and a sentence encoder gives its meaning.
 
+    Each has a twin for other languages than English. None reads a text twice.
+    """
+
+    model: Model
     networks: dict[bool, FrozenNetwork] = field(default_factory=dict)
+    tones: dict[tuple[str, bool], float] = field(default_factory=dict)
     fits: dict[object, tuple["Likeness", Array]] = field(default_factory=dict)  # For `fitted`.
 
+    def stars(self, texts: list[str], is_foreign: bool) -> list[float]:
+        model = self.model.multilingual() if is_foreign and self.model.multilingual else self.model
+        assert model and model.encoder
+        new = [text for text in dict.fromkeys(texts) if (text, is_foreign) not in self.tones]
+        found = model.encoder.probabilities(new) @ model.scale
+        self.tones |= {(text, is_foreign): stars for text, stars in zip(new, found, strict=True)}
+        return [self.tones[text, is_foreign] for text in texts]
+
     def vectors(self, texts: list[str], is_foreign: bool) -> Array:
-        """Of unit length. No text is read twice."""
+        """Of unit length."""
         if is_foreign not in self.networks:
             self.networks[is_foreign] = whole_network(MULTILINGUAL if is_foreign else SENTENCES)
             self.networks[is_foreign].memo = {}
@@ -36,6 +50,7 @@ class SentenceEncoders:
 
     def forget(self) -> None:
         """Free the memory of the texts read so far."""
+        self.tones.clear()
         for network in self.networks.values():
             network.memo = {}
 
@@ -43,7 +58,7 @@ class SentenceEncoders:
 class Likeness:
     """Compares texts with these wordings. A text's row depends on no other text."""
 
-    def __init__(self, wordings: list[str], encoders: SentenceEncoders, is_foreign: bool) -> None:
+    def __init__(self, wordings: list[str], encoders: Encoders, is_foreign: bool) -> None:
         self.encoders, self.is_foreign = encoders, is_foreign
         self.tfidf = TfidfVectorizer(analyzer=terms, binary=True, dtype=np.float32)
         self.words = self.tfidf.fit_transform(wordings).T.tocsr()

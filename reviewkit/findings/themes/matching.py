@@ -1,6 +1,5 @@
 """The one rule that gives a complaint its themes. It sees only the clause and the themes."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import compress
@@ -11,48 +10,53 @@ from scipy.linalg import lu_factor, lu_solve
 
 from reviewkit.data.arrays import Array, in_parts
 from reviewkit.data.progress import stage
-from reviewkit.findings.themes.complaints import COMPLAINT
+from reviewkit.findings.themes.complaints import COMPLAINT, judged
 from reviewkit.findings.themes.file import Theme, bundled
-from reviewkit.findings.themes.likeness import ALIKE, Likeness, SentenceEncoders
+from reviewkit.findings.themes.likeness import ALIKE, Encoders, Likeness
+from reviewkit.findings.themes.screening import worth_reading
 
 # Scores. The first is enough for a harsh complaint. Above the second, nearly all matches are right.
 LIKELY, SURE = 0.18, 0.42
 RIDGE = 0.3  # Wordings overlap, so no single one is to be fitted exactly.
 AT_ONCE = 500  # Clauses, so that their likenesses stay in the processor's cache.
-AND = re.compile(r"(?i),\s|\s(?:and|&|y|et|und|og)\s")
 MENTIONS = pd.DataFrame({"row": [0], "theme": [""], "clause": [""], "match": [0.0]})[:0]
 
 
-def match(
-    complaints: pd.DataFrame, themes: list[Theme], encoders: SentenceEncoders
-) -> pd.DataFrame:
+def match(candidates: pd.DataFrame, themes: list[Theme], encoders: Encoders) -> pd.DataFrame:
     """The `row`, `theme`, `clause` and `match` of each complaint that has one of these themes.
 
     A clause goes to the theme that scores highest for it. The catalogue's other faults compete
     too, and so do clauses that name no fault, so a clause is not forced on the nearest of a few.
+    A mild clause may only name a topic, and a part has lost its context. So those must be surer.
     """
-    if complaints.empty or not themes:
+    table = worth_reading(candidates, themes)
+    if table.empty or not themes:
         return MENTIONS
-    themes = sorted(themes, key=lambda theme: theme.name)  # Or their order would move the sums.
-    rivals = sorted(with_rivals(themes, encoders), key=lambda theme: theme.name)
-    return mentions_in(nearest(complaints, rivals, encoders), themes)
-
-
-def mentions_in(found: pd.DataFrame, themes: list[Theme]) -> pd.DataFrame:
-    """Those of `nearest`'s matches that are of these themes, the surest first."""
-    found = found[found["is_match"] & found["theme"].isin([theme.name for theme in themes])]
+    with stage():
+        with stage(0.65):
+            rivals = by_name(with_rivals(by_name(themes), encoders))
+            table = nearest(table, rivals, encoders)
+        table = table[table["theme"].isin([theme.name for theme in themes])]
+        table = judged(table[table["match"] >= np.where(table["is_part"], SURE, LIKELY)], encoders)
+    needed = np.interp(table["stars"], [COMPLAINT / 2, COMPLAINT], [LIKELY, SURE])
+    found = table[table["is_complaint"] & (table["match"] >= needed)]
     found = found.sort_values("match", ascending=False, kind="stable")
     found = found.drop_duplicates(["row", "theme", "clause"], ignore_index=True)
     return found[MENTIONS.columns].astype(MENTIONS.dtypes)
 
 
-def with_rivals(themes: list[Theme], encoders: SentenceEncoders) -> list[Theme]:
+def by_name(themes: list[Theme]) -> list[Theme]:
+    """In one order, or the order of a themes file would move the sums."""
+    return sorted(themes, key=lambda theme: theme.name)
+
+
+def with_rivals(themes: list[Theme], encoders: Encoders) -> list[Theme]:
     """These themes, and then the rest of the catalogue and of the clauses that name no fault.
 
     A user's theme takes over the like wordings of a fault that it surely means. So a narrow theme
     stays narrow. One that is like the fault's very name takes them all.
     """
-    known = sorted(bundled("catalogue") + bundled("no_fault"), key=lambda theme: theme.name)
+    known = by_name(bundled("catalogue") + bundled("no_fault"))
     own = [
         (at, text) for at, each in enumerate(themes) if each not in known for text in each.examples
     ]
@@ -78,31 +82,20 @@ def with_rivals(themes: list[Theme], encoders: SentenceEncoders) -> list[Theme]:
     return themes + [replace(r, name=f"{r.name}.") if r.name in names else r for r in rivals]
 
 
-def nearest(
-    complaints: pd.DataFrame, themes: Sequence[Theme], encoders: SentenceEncoders
-) -> pd.DataFrame:
-    """The best `theme` for each complaint, and for each part of "X and Y".
-
-    A mild clause may only name a topic, and a part has lost its context. So those must be surer.
-    """
-    parts = complaints.assign(text=complaints["clause"].map(AND.split)).explode("text")
-    parts = parts[(parts["text"] != parts["clause"]) & (parts["text"].str.strip() != "")]
-    whole = complaints.assign(text=complaints["clause"], is_part=False)
-    table = pd.concat([whole, parts.assign(is_part=True)], ignore_index=True)
-    table = table.assign(theme="", match=0.0)
-    names = np.array([theme.name for theme in themes])
+def nearest(table: pd.DataFrame, themes: Sequence[Theme], encoders: Encoders) -> pd.DataFrame:
+    """With the best `theme` for each text, and its score, `match`."""
+    table, names = table.assign(theme="", match=0.0), np.array([theme.name for theme in themes])
     for is_foreign, group in table.groupby("is_foreign"):
         codes, texts = pd.factorize(group["text"])
         with stage(len(group) / len(table)):
             found = scores(texts.tolist(), themes, encoders, bool(is_foreign))
         table.loc[group.index, "theme"] = names[found.argmax(axis=1)[codes]]
         table.loc[group.index, "match"] = found.max(axis=1)[codes]
-    needed = np.interp(table["stars"], [COMPLAINT / 2, COMPLAINT], [LIKELY, SURE])
-    return table.assign(is_match=table["match"] >= np.where(table["is_part"], SURE, needed))
+    return table
 
 
 def scores(
-    texts: list[str], themes: Sequence[Theme], encoders: SentenceEncoders, is_foreign: bool
+    texts: list[str], themes: Sequence[Theme], encoders: Encoders, is_foreign: bool
 ) -> Array:
     """A row for each text and a column for each theme: near 1 for its wordings, 0 far from them."""
     likeness, weights = fitted(tuple(themes), encoders, is_foreign)
@@ -120,7 +113,7 @@ def scores(
 
 
 def fitted(
-    themes: tuple[Theme, ...], encoders: SentenceEncoders, is_foreign: bool
+    themes: tuple[Theme, ...], encoders: Encoders, is_foreign: bool
 ) -> tuple[Likeness, Array]:
     """Kernel ridge regression, taught by the wordings, with a row of weights for each.
 

@@ -1,5 +1,6 @@
 """A quick look at a clause's words, which spares the encoders half of the doubtful clauses."""
 
+import re
 from collections.abc import Sequence
 from functools import cache
 
@@ -17,35 +18,41 @@ from reviewkit.findings.themes.likeness import terms
 # The score that a clause needs rises with the stars that the stack counts in it. These keep about
 # 19 of 20 of the mentions that reading every clause would find.
 HARSHEST, NEEDED_IF_MILD = 1.25, 0.26
+AND = re.compile(r"(?i),\s|\s(?:and|&|y|et|und|og)\s")
 
 
-def worth_reading(clauses: pd.DataFrame, themes: Sequence[Theme] = ()) -> pd.Series:
-    """True for each clause that may have one of these themes, or a fault of the catalogue.
+def candidates(clauses: pd.DataFrame) -> pd.DataFrame:
+    """A row for the `text` of each doubtful clause, and for each part of an "X and Y".
+
+    `sounds_like_fault` is by a ridge regression from its words to the catalogue's faults.
+    """
+    whole = clauses[clauses["is_doubtful"]]
+    parts = whole.assign(text=whole["clause"].map(AND.split), is_part=True).explode("text")
+    parts = parts[(parts["text"] != parts["clause"]) & (parts["text"].str.strip() != "")]
+    table = pd.concat([whole.assign(text=whole["clause"], is_part=False), parts], ignore_index=True)
+    tfidf, weights = word_model(tuple(bundled("catalogue")), tuple(bundled("no_fault")))
+    scores = [
+        (tfidf.transform(some) @ weights).max(axis=1) for some in in_parts(table["text"], 10_000)
+    ]
+    needed = np.interp(table["counted"], [HARSHEST, PLAIN_PRAISE], [0, NEEDED_IF_MILD])
+    needed[table["is_part"]] = NEEDED_IF_MILD
+    return table.assign(sounds_like_fault=np.concatenate([[], *scores]) >= needed)
+
+
+def worth_reading(table: pd.DataFrame, themes: Sequence[Theme]) -> pd.DataFrame:
+    """Those of the `candidates` that may have one of these themes.
 
     Words tell nothing of a clause in another language. Nor do they tell enough of a theme that a
     user has worded, which may have just one example.
     """
-    is_doubtful = ~(clauses["counted"] >= PLAIN_PRAISE)
     listed = {wording for theme in bundled("catalogue") for wording in theme.wordings}
-    others = [theme for theme in themes if not listed.issuperset(theme.wordings)]
-    if not all(map(word_of, others)):
-        return is_doubtful
-    wanted = clauses["is_foreign"] | clauses["sounds_like_fault"]
-    for theme in others:
-        wanted |= holds_word(clauses["clause"], theme)
-    return is_doubtful & wanted
-
-
-def screened(clauses: pd.DataFrame) -> pd.DataFrame:
-    """With `sounds_like_fault`, by a ridge regression from words to the catalogue's faults."""
-    tfidf, weights = word_model(tuple(bundled("catalogue")), tuple(bundled("no_fault")))
-    doubtful = clauses[clauses["counted"] < PLAIN_PRAISE]
-    parts = in_parts(doubtful["clause"].tolist(), 10_000)
-    scores = np.concatenate(
-        [[], *((tfidf.transform(part) @ weights).max(axis=1) for part in parts)]
-    )
-    needed = np.interp(doubtful["counted"], [HARSHEST, PLAIN_PRAISE], [0, NEEDED_IF_MILD])
-    return clauses.assign(sounds_like_fault=clauses.index.isin(doubtful.index[scores >= needed]))
+    wanted = table["is_foreign"] | table["sounds_like_fault"]
+    for theme in themes:
+        if word_of(theme):
+            wanted |= holds_word(table["text"], theme)
+        elif not listed.issuperset(theme.wordings):
+            return table
+    return table[wanted]
 
 
 @cache
