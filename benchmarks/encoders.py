@@ -19,10 +19,9 @@ from reviewkit.data.votes import Target
 from reviewkit.evaluation.helpfulness import STACK, Contest
 from reviewkit.evaluation.intervals import Scorer
 from reviewkit.evaluation.predictions import fit, predict
-from reviewkit.predictor.encoder.device import description
 from reviewkit.predictor.encoder.estimator import EncoderModel
 from reviewkit.predictor.encoder.extra import DEFAULT_ENCODER, DEFAULT_MINUTES
-from reviewkit.predictor.encoder.network import Network
+from reviewkit.predictor.encoder.network import Network, description
 from reviewkit.predictor.encoder.tuning import fine_tune
 from reviewkit.predictor.held_out import predictions
 from reviewkit.predictor.helpfulness.estimator import fit_helpfulness

@@ -11,8 +11,8 @@ from benchmarks.ratings import columns
 from reviewkit.data.downloads import sha256
 from reviewkit.data.errors import DataError
 from reviewkit.evaluation.intervals import Scorer
-from reviewkit.evaluation.lengths import sides
 from reviewkit.evaluation.predictions import fit, predict
+from reviewkit.evaluation.slices import sides
 from reviewkit.predictor.encoder.estimator import EncoderModel
 from reviewkit.predictor.general import GENERAL, load_model
 from reviewkit.predictor.held_out import predictions

@@ -6,8 +6,7 @@ from sklearn.base import BaseEstimator
 from transformers import AutoModelForSequenceClassification
 
 from reviewkit.data.arrays import in_parts
-from reviewkit.predictor.encoder.network import padded
-from reviewkit.predictor.encoder.pretrained import pretrained
+from reviewkit.predictor.encoder.network import padded, pretrained
 
 NAME = "nlptown/bert-base-multilingual-uncased-sentiment"
 TOKENS, BATCH = 256, 16

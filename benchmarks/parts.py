@@ -12,8 +12,8 @@ from reviewkit.evaluation.intervals import Scorer
 from reviewkit.evaluation.metrics import METRICS
 from reviewkit.evaluation.predictions import Predictions, fit, predict
 from reviewkit.predictor.stack.estimator import RatingModel
-from reviewkit.predictor.stack.families import moods, spellings
 from reviewkit.predictor.stack.members import bayes, middle, thresholds
+from reviewkit.predictor.stack.training_set import moods, spellings
 from reviewkit.study.study import sample
 
 LIMIT = 15_000

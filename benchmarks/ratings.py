@@ -14,13 +14,13 @@ from sklearn.pipeline import make_pipeline
 from benchmarks.corpora import corpus_named
 from benchmarks.isolation import apart, peak_megabytes
 from benchmarks.systems import CLASSICS, SYSTEMS
+from benchmarks.tables.ratings import PEERS
 from reviewkit.data.corpus import Corpus
 from reviewkit.evaluation import metrics
 from reviewkit.evaluation.intervals import Estimate, Scorer
-from reviewkit.evaluation.lengths import TITLES, by_length, short_titles, sides
 from reviewkit.evaluation.predictions import Predictions, fit, predict
+from reviewkit.evaluation.slices import TITLES, by_length, short_titles, sides
 from reviewkit.predictor.model import JOINED, STACKED
-from reviewkit.study.benchmarks.ratings import PEERS
 from reviewkit.study.study import sample
 
 FEW = 1000

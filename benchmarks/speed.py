@@ -7,10 +7,10 @@ from benchmarks.corpora import corpus_named, grown
 from benchmarks.fasttext_peer import FastText
 from benchmarks.isolation import apart, peak_megabytes
 from benchmarks.ratings import seconds_for
+from benchmarks.tables.recorded import table
 from reviewkit.data.corpus import Corpus
 from reviewkit.predictor.model import STACKED
 from reviewkit.predictor.stack.estimator import RatingModel
-from reviewkit.study.benchmarks.tables import table
 
 
 def race(sources: list[str]) -> pd.DataFrame:

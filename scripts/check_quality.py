@@ -7,9 +7,9 @@ from pathlib import Path
 import pandas as pd
 
 from reviewkit.data.corpus import prepare
-from reviewkit.evaluation.lengths import short_titles, sides
 from reviewkit.evaluation.metrics import soft_rmse
 from reviewkit.evaluation.predictions import Predictions
+from reviewkit.evaluation.slices import short_titles, sides
 from reviewkit.predictor.general import load_model
 from reviewkit.predictor.held_out import predictions
 from reviewkit.predictor.model import Model

@@ -22,13 +22,14 @@ from reviewkit.predictor.model import JOINED
 from reviewkit.study.display import cell
 from reviewkit.study.run import Run
 from reviewkit.tools.report.execution import execute
-from reviewkit.tools.report.notebooks import DEMO
+from reviewkit.tools.report.notebooks import DEMO, notebooks
 from reviewkit.tools.report.runner import build
 from scripts.report_markdown import report_markdown
 
 ROOT = Path(__file__).resolve().parents[1]
 PATTERNS = {"figures": "[01][1-9]_*.png", "notebooks": "[01][1-9]_*.ipynb"}
 BENCHMARKS_DOC = ROOT / "docs" / "benchmarks.md"
+TABLES = ROOT / "data" / "benchmarks"
 BOOKS_NOTEBOOK = ROOT / "notebooks" / "08_helpfulness_amazon_books.ipynb"
 
 
@@ -80,22 +81,33 @@ def publish_benchmarks(source: Path = Path("build", "benchmarks")) -> None:
             print("The last benchmark was not on the six public corpora, so it stays in build/.")
         else:
             for table in source.glob("*.csv"):
-                shutil.copyfile(table, ROOT / "data" / "benchmarks" / table.name)
+                shutil.copyfile(table, TABLES / table.name)
     BENCHMARKS_DOC.write_text(with_tables(BENCHMARKS_DOC.read_text("utf-8")), "utf-8")
+    for name in shown_in_notebooks():
+        (TABLES / f"{name}.csv").write_text(worded(name).to_csv(index=False), "utf-8")
+
+
+def shown_in_notebooks() -> set[str]:
+    return {name for notebook in notebooks() for name in notebook.recorded if "." in name}
+
+
+def worded(name: str) -> pd.DataFrame:
+    """The table from this `module.function` of `benchmarks.tables`, with every cell as text."""
+    module, function = name.split(".")
+    table = getattr(import_module(f"benchmarks.tables.{module}"), function)()
+    return table.astype(object).reset_index(names=table.index.name or " ").map(cell, spec=None)
 
 
 def with_tables(page: str) -> str:
-    """Under each `<!-- module.name -->`, the table from that function of `study.benchmarks`."""
+    """Under each `<!-- module.function -->`, that table."""
 
     def markdown(match: re.Match[str]) -> str:
-        table = getattr(import_module(f"reviewkit.study.benchmarks.{match[1]}"), match[2])()
-        table = table.reset_index() if table.index.name else table
-        rows = [[cell(value, None) for value in row] for row in table.itertuples(index=False)]
-        lines = [list(table), ["---"] * table.shape[1], *rows]
+        table = worded(match[1])
+        lines = [list(table), ["---"] * table.shape[1], *table.to_numpy()]
         body = "".join(f"| {' | '.join(line)} |\n" for line in lines).replace("*", r"\*")
-        return f"<!-- {match[1]}.{match[2]} -->\n{body}"
+        return f"<!-- {match[1]} -->\n{body}"
 
-    return re.sub(r"<!-- (\w+)\.(\w+) -->\n(?:\|.*\n)*", markdown, page)
+    return re.sub(r"<!-- (\w+\.\w+) -->\n(?:\|.*\n)*", markdown, page)
 
 
 def mirror(source: Path, target: Path, pattern: str) -> None:

@@ -7,11 +7,11 @@ from benchmarks import __main__ as benchmark
 from benchmarks import calls, general, helpfulness, isolation, parts, ratings, scoring, speed
 from benchmarks.corpora import PUBLIC
 from benchmarks.fasttext_peer import FastText
+from benchmarks.tables import ratings as published
+from benchmarks.tables.recorded import table
 from reviewkit.data.errors import DataError
 from reviewkit.evaluation import intervals
 from reviewkit.predictor.model import JOINED
-from reviewkit.study.benchmarks import ratings as published
-from reviewkit.study.benchmarks.tables import table
 from scripts import publish
 
 
@@ -50,7 +50,7 @@ def test_a_benchmark_of_ones_own_reviews_is_whole_and_stays_unpublished(
     assert scores["lead_accuracy"].values == pytest.approx(ours - scores["accuracy"], abs=1e-5)
     assert pd.read_csv(out / "corpora.csv")["origin"].tolist() == ["your own"]
 
-    monkeypatch.setattr(publish, "ROOT", tmp_path / "checkout")
+    monkeypatch.setattr(publish, "TABLES", tmp_path)
     monkeypatch.setattr(publish, "BENCHMARKS_DOC", page := tmp_path / "page.md")
     page.touch()
     publish.publish_benchmarks(out)
@@ -107,6 +107,10 @@ def test_a_folder_without_tables_is_refused(tmp_path):
 def test_the_doc_shows_the_published_tables_of_the_public_corpora():
     page = publish.BENCHMARKS_DOC.read_text(encoding="utf-8")
     assert publish.with_tables(page) == page, "Run make publish."
+    for name in publish.shown_in_notebooks():
+        assert (publish.TABLES / f"{name}.csv").read_text("utf-8") == publish.worded(name).to_csv(
+            index=False
+        )
     assert dict(table("corpora")["sha256"]) == {name: sha for name, (sha, _) in PUBLIC.items()}
 
 

@@ -14,9 +14,9 @@ from benchmarks.brief.steps import encoders, read
 from reviewkit.data.arrays import Array
 from reviewkit.data.votes import Votes
 from reviewkit.evaluation.helpfulness import spearman
-from reviewkit.findings.briefing import tidied, with_heights
-from reviewkit.findings.merit import prior, updated
+from reviewkit.findings.briefing import tidied, with_scaled_ratings
 from reviewkit.findings.mismatches import mismatches
+from reviewkit.findings.show_first import prior, updated
 
 FIRST, DRAWS, SHARES = 50, 2, (0.1, 0.25, 0.5)
 
@@ -29,7 +29,7 @@ def flipped(name: str, table: pd.DataFrame) -> list[dict[str, Any]]:
             reviews[reviews["rating"] != 3].sample(len(reviews) // 100, random_state=seed).index
         )
         stars = reviews["rating"].mask(reviews.index.isin(chosen), 6 - reviews["rating"])
-        noisy = with_heights(reviews.assign(rating=stars), (1, 5))
+        noisy = with_scaled_ratings(reviews.assign(rating=stars), (1, 5))
         listed = mismatches(noisy, encoders().model, (1, 5))
         assert listed is not None
         lists = {"reviewkit": listed.index}
@@ -55,7 +55,7 @@ def cleanlab(reviews: pd.DataFrame) -> Array:
 
 def from_some_votes(name: str, table: pd.DataFrame) -> list[dict[str, Any]]:
     """Each vote is seen by chance. The test products' reviews are scored on the unseen votes."""
-    reviews, rows = with_heights(tidied(table), (1, 5)), []
+    reviews, rows = with_scaled_ratings(tidied(table), (1, 5)), []
     helpful, total = (reviews[c].fillna(0).to_numpy(int) for c in ("helpful_votes", "total_votes"))
     for share, seed in ((share, seed) for share in SHARES for seed in range(DRAWS)):
         up, down = np.random.default_rng(seed).binomial([helpful, total - helpful], share)

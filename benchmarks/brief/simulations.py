@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from reviewkit.data.arrays import Array
-from reviewkit.findings.briefing import alerts, with_heights
+from reviewkit.findings.briefing import alerts, with_scaled_ratings
 
 RUNS, START, DAYS, STARS = 200, pd.Timestamp("2023-01-01"), 730, np.arange(1, 6)
 # The share of each rating. The first is the default data's; the second is that of amazon-phones.
@@ -54,7 +54,7 @@ def made_up(shares: list[float], size: int, fall: Fall, random: Any) -> pd.DataF
 def judged(tables: list[pd.DataFrame], wanted: int) -> dict[str, bool]:
     """With changes, whether each is an alert of that product. Without, whether none is blamed."""
     reviews = pd.concat([t.assign(product=f"P{n}", text="") for n, t in enumerate(tables)])
-    reviews = with_heights(reviews.reset_index(drop=True), (1, 5))
+    reviews = with_scaled_ratings(reviews.reset_index(drop=True), (1, 5))
     found = alerts(reviews, reviews[[]])
     own = found[found["product"] == "P0"] if len(tables) > 1 else found
     steps, of_the_file = (own["kind"] == "change").sum(), found[found["product"].isna()]

@@ -4,9 +4,8 @@ from functools import cache
 
 import pandas as pd
 
-from reviewkit.findings.briefing import tidied, with_heights
-from reviewkit.findings.themes.choosing import marks
-from reviewkit.findings.themes.finding import find_themes
+from reviewkit.findings.briefing import tidied, with_scaled_ratings
+from reviewkit.findings.themes.finding import find_themes, marks
 from reviewkit.findings.themes.likeness import Encoders
 from reviewkit.predictor.encoder.scoring import Head
 from reviewkit.predictor.general import GENERAL, load_model
@@ -25,7 +24,7 @@ def read(table: pd.DataFrame) -> pd.DataFrame:
     if "rating" not in reviews:
         estimates = encoders().model.predict(reviews["document"])["expected_rating"]
         reviews = reviews.assign(rating=estimates.fillna(3))
-    return with_heights(reviews, (1, 5))
+    return with_scaled_ratings(reviews, (1, 5))
 
 
 def themed(reviews: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:

@@ -10,7 +10,7 @@ from sklearn.metrics import f1_score
 
 from benchmarks.brief.steps import read, themed
 from reviewkit.findings.costs import stars_lost
-from reviewkit.findings.themes.choosing import MOST_THEMES
+from reviewkit.findings.themes.finding import MOST_THEMES
 
 LEFT_OUT = ["Can't Tell", "Damaged Luggage", "longlines"]  # One says nothing, and two are rare.
 SPLITS, TOP = 2, 5

@@ -279,7 +279,7 @@ say(f"Of each rating's 20 most frequent words, {len(everywhere)} are in every ot
 # %%
 import numpy as np
 
-from reviewkit.plots.letters import is_drawable
+from reviewkit.plots.theme import is_drawable
 
 expected = np.outer(observed.sum(axis=1), observed.sum(axis=0) / observed.to_numpy().sum())
 z = ((observed - expected) / np.sqrt(expected.clip(min=1e-9)))[observed.sum(axis=1) >= 5]

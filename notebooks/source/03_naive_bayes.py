@@ -9,7 +9,7 @@
 import pandas as pd
 
 from reviewkit import plots
-from reviewkit.study import BASELINE, Study, benchmarks, meaning, say, show
+from reviewkit.study import BASELINE, Study, recorded, meaning, say, show
 
 study = Study("03")
 
@@ -180,7 +180,7 @@ study.figure("sizes", plots.lines(curve, ["training reviews"], "accuracy", "term
 # point is the mean of twenty draws.
 
 # %%
-grid = benchmarks.ratings.table("sizes")
+grid = recorded("sizes")
 title = f"Recorded on {grid.index[0]}: does Naive Bayes gain from more reviews?"
 study.figure("sizes_recorded", plots.lines(grid, ["reviews"], "accuracy", "share", title))
 
@@ -423,7 +423,7 @@ say(
 # tree is that of [notebook 05](05_trees_and_ensembles.ipynb).
 
 # %%
-classics = benchmarks.ratings.classics()
+classics = recorded("ratings.classics")
 show(classics)
 order = classics["ours"].map(lambda estimate: estimate.value).sort_values(ascending=False).index
 say(

@@ -180,7 +180,7 @@ say(f"Formula and measurement agree for all {W.size} weights and {b.size} biases
 # - **Mini-batch** looks at 100.
 
 # %% tags=["definition"]
-from reviewkit.models.minibatches import minibatches  # noqa: F401
+from reviewkit.models.rmlr import minibatches  # noqa: F401
 
 # %% [markdown]
 # Noisy steps never settle unless they shrink, so the rate can *decay* with each pass. The walk is in
@@ -301,7 +301,7 @@ study.figure("penalty", figure)
 # best pass. Shorter steps let us stop more precisely.
 
 # %% tags=["definition"]
-from reviewkit.models.early_stopping import stop_early
+from reviewkit.evaluation.sweeps import stop_early
 
 # %%
 unpenalised = RMLR(penalty=0, learning_rate=model.learning_rate / 10, decay=0, passes=100)

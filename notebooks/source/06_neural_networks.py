@@ -10,7 +10,7 @@
 import pandas as pd
 
 from reviewkit import plots
-from reviewkit.study import BASELINE, Study, benchmarks, meaning, say, show
+from reviewkit.study import BASELINE, Study, recorded, meaning, say, show
 
 study = Study("06")
 
@@ -205,7 +205,7 @@ from reviewkit.models.feed_forward import Network
 # dropout add anything?
 
 # %%
-from reviewkit.models.early_stopping import stop_early
+from reviewkit.evaluation.sweeps import stop_early
 from reviewkit.study import word_and_bigram_tfidf
 
 features = tokens.then(*word_and_bigram_tfidf()[1:])
@@ -300,17 +300,17 @@ from dataclasses import replace
 best = networks[chosen]
 whole = FeedForward(best.model, pretrained=chosen in variants, passes=best.best["passes"])
 final = replace(best, features=tokens, model=whole)
-recorded = {
+finalists = {
     BASELINE: study.baseline.predictions,
     "Averaged word vectors": study.record("Averaged word vectors", best_mean),
     "Neural network": study.record("Neural network", final),
     "Linear model": linear if len(study.train) <= LIMIT else study.linear().predictions,
 }
 title = "How do embeddings compare with a linear model on the validation reviews?"
-study.figure("comparison", plots.intervals(validation.table(recorded), title, BASELINE))
+study.figure("comparison", plots.intervals(validation.table(finalists), title, BASELINE))
 
 # %%
-change = validation.differences(recorded["Neural network"], recorded["Linear model"])["soft RMSE"]
+change = validation.differences(finalists["Neural network"], finalists["Linear model"])["soft RMSE"]
 say(
     f"Going from the linear model to the network changes soft RMSE by {change}.",
     meaning(
@@ -360,18 +360,18 @@ say(f"It made {encoder.model.passes_:.1f} passes. The trusts are a = {a:.2f} and
 # holds the accuracy, then the soft RMSE.
 
 # %%
-show(benchmarks.encoders.scores())
+show(recorded("encoders.scores"))
 
 # %%
 title = "Recorded: how far ahead is the fine-tuned encoder?"
-study.figure("encoder", plots.intervals(benchmarks.encoders.leads(), title))
+study.figure("encoder", plots.intervals(recorded("encoders.leads"), title))
 
 # %% [markdown]
 # The price is time. "Threads" are those used to fit. Scoring is timed on one, on which the stacked
 # model scores tens of thousands of reviews a second.
 
 # %%
-show(benchmarks.encoders.costs())
+show(recorded("encoders.costs"))
 
 # %% [markdown]
 # Does reading help with helpfulness too? Here an encoder learned the share of voters who found a
@@ -379,7 +379,7 @@ show(benchmarks.encoders.costs())
 # [notebook 08](08_helpfulness.ipynb).
 
 # %%
-show(helpfulness := benchmarks.encoders.helpfulness())
+show(helpfulness := recorded("encoders.helpfulness"))
 say(
     meaning(
         helpfulness.loc["Mean of the two", "change in RMSE (points)"],

@@ -13,7 +13,7 @@ import pandas as pd
 
 from reviewkit import plots
 from reviewkit.evaluation import Predictions, fit, mean_of, metrics, predict, sweep
-from reviewkit.study import BASELINE, Study, benchmarks, meaning, sample, say, show
+from reviewkit.study import BASELINE, Study, recorded, meaning, sample, say, show
 
 study = Study("07")
 validation = study.scorer(study.validation)
@@ -42,11 +42,11 @@ from reviewkit.predictor.stack.members import log_ratios
 # ### Ask ordered questions
 #
 # Hardly a word means exactly four stars. But "is it more than $k$ stars?" splits the reviews into a
-# worse side and a better side, and words do take sides (Frank and Hall 2001). A `Lesson` is what
+# worse side and a better side, and words do take sides (Frank and Hall 2001). A `Problem` is what
 # each member learns from. A rating's *step* is its place on the scale, from 0.
 
 # %% tags=["definition"]
-from reviewkit.predictor.stack.members import Lesson
+from reviewkit.predictor.stack.members import Problem
 
 # %% [markdown]
 # ### The members
@@ -77,7 +77,7 @@ from reviewkit.predictor.stack.members import bayes, middle, MEMBERS  # noqa: F4
 # for each term and rating. That is why the model is fast.
 
 # %% tags=["definition"]
-from reviewkit.predictor.stack.fitting import fit_stack  # noqa: F401
+from reviewkit.predictor.stack.members import fit_stack  # noqa: F401
 
 # %% [markdown]
 # ### The terms
@@ -107,14 +107,14 @@ from reviewkit.predictor.stack.estimator import RatingModel
 from reviewkit.predictor import fit_logistic, moods, opening, spellings
 
 
-def exactly(lesson: Lesson) -> np.ndarray:
-    return fit_logistic(lesson.design, lesson.steps == np.arange(lesson.size), spreads=3)
+def exactly(problem: Problem) -> np.ndarray:
+    return fit_logistic(problem.design, problem.steps == np.arange(problem.size), spreads=3)
 
 
-def exactly_with_ratios(lesson: Lesson) -> np.ndarray:
-    answers = lesson.steps == np.arange(lesson.size)
-    spreads = 4.5 * abs(log_ratios(lesson.design, answers)) ** 0.75
-    return fit_logistic(lesson.design, answers, spreads)
+def exactly_with_ratios(problem: Problem) -> np.ndarray:
+    answers = problem.steps == np.arange(problem.size)
+    spreads = 4.5 * abs(log_ratios(problem.design, answers)) ** 0.75
+    return fit_logistic(problem.design, answers, spreads)
 
 
 BARE = {"longest": 1, "negation": False, "scopes": (), "families": ()}
@@ -174,7 +174,7 @@ study.figure("parts", plots.intervals(gains, "What does each part add to those a
 # negation helps everywhere.
 
 # %%
-show(benchmarks.ratings.parts())
+show(recorded("ratings.parts"))
 
 # %% [markdown]
 # ## What does the whole model give?

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from reviewkit import plots
-from reviewkit.study import Study, benchmarks, meaning, record_helpfulness, say, show
+from reviewkit.study import Study, recorded, meaning, record_helpfulness, say, show
 
 study = Study("08")
 target = study.target  # What this data's votes let us predict. It is None without votes.
@@ -389,7 +389,7 @@ study.figure("habits", plots.intervals(effects.to_frame(target.unit), title))
 # have shares, and two have only counts.
 
 # %%
-show(benchmarks.helpfulness.correlations())
+show(recorded("helpfulness.correlations"))
 
 # %% [markdown]
 # The best-looking score, 0.70 on well-voted book reviews, is one that length with stars gets too. There

@@ -101,7 +101,7 @@ show(estimates.assign(**seconds).loc[shortlist], ".0f")
 # %% tags=["if:useful"]
 rivals = {name: model for name, model in results.models.items() if name != winner}
 verdicts = test.changes(rivals, ours).map(lambda change: change.verdict).set_axis(SCORES, axis=1)
-say(*(evaluation.standing(verdicts[score]) for score in verdicts), lead=f"“{winner}”.")
+say(*(evaluation.place_among_rivals(verdicts[score]) for score in verdicts), lead=f"“{winner}”.")
 if len(useful) < len(leads):
     say(evaluation.against_guess(leads, len(study.test)))
 

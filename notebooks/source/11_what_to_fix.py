@@ -11,9 +11,9 @@
 import pandas as pd
 
 from reviewkit import plots
-from reviewkit.study import Study, benchmarks, say, shortened, show
+from reviewkit.study import Study, recorded, say, shortened, show
 from reviewkit.text.clauses import clauses
-from reviewkit.tools.brief.of_run import brief_of
+from reviewkit.tools.brief.files import brief_of
 
 study = Study("11")
 found, names = brief_of(study)
@@ -89,7 +89,7 @@ show(pd.DataFrame(scored, tried, [theme.name for theme in few]), "z.2f")
 # looks for crowds of like ones that share a word, and names each by that word.
 
 # %% tags=["definition"]
-from reviewkit.findings.themes.choosing import choose  # noqa: F401
+from reviewkit.findings.themes.finding import choose  # noqa: F401
 
 # %% tags=["if:len(themes)"]
 show(themes.head(8)[["reviews", "words", "quote_1"]].rename(columns={"quote_1": "one of them"}))
@@ -108,7 +108,7 @@ say(found.missing["themes"])
 # themes, and 40 unhappy reviews of each, so these figures are model-labelled.
 
 # %%
-show(benchmarks.brief.audit())
+show(recorded("brief.audit"))
 
 # %% [markdown]
 # ### Are these the themes that people would choose?
@@ -119,14 +119,14 @@ show(benchmarks.brief.audit())
 # brief harder to read.
 
 # %%
-show(benchmarks.brief.labels())
+show(recorded("brief.labels"))
 
 # %% [markdown]
 # *Recorded.* A finding should not hang on which reviews happened to be written. Here two random
 # halves of a corpus get their themes apart, and we count how many of the five costliest agree.
 
 # %%
-show(benchmarks.brief.halves())
+show(recorded("brief.halves"))
 
 # %% [markdown]
 # ## What does a theme cost?
@@ -193,7 +193,7 @@ say(found.missing["changes"]) if "changes" in found.missing else show(changes)
 # still among twelve products, each of which could raise a false alarm.
 
 # %%
-show(benchmarks.brief.simulations())
+show(recorded("brief.simulations"))
 
 # %% [markdown]
 # *Recorded.* Does an alarm ring when it should? We add a complaint, in four wordings, to 15% of one
@@ -203,13 +203,13 @@ show(benchmarks.brief.simulations())
 # it should reveal. No method can name that month.
 
 # %%
-show(benchmarks.brief.planted())
+show(recorded("brief.planted"))
 
 # %% [markdown]
 # *Recorded.* And is it silent when it should be? With products and dates shuffled, any alert is false.
 
 # %%
-show(benchmarks.brief.shuffled())
+show(recorded("brief.shuffled"))
 
 # %% [markdown]
 # ## Which stars contradict their text?
@@ -228,7 +228,7 @@ say(found.missing["mismatches"]) if "mismatches" in found.missing else show(odd,
 # 50. The reviewers' own slips count as misses. The peer is cleanlab.
 
 # %%
-show(benchmarks.brief.flipped())
+show(recorded("brief.flipped"))
 
 # %% [markdown]
 # ## Which reviews should be shown first?
@@ -246,7 +246,7 @@ show(benchmarks.brief.flipped())
 # correlation within a novel.
 
 # %%
-show(benchmarks.brief.votes())
+show(recorded("brief.votes"))
 
 # %% [markdown]
 # ## Limits

@@ -1,11 +1,17 @@
-"""Find reviews that were posted more than once."""
+"""Find reviews that were posted more than once, and those that a model has learned from.
+
+A model remembers its reviews as hashes that are too short to hold any of their text.
+"""
 
 import re
 import unicodedata
 from collections.abc import Iterable
+from hashlib import blake2b
 
 import numpy as np
 import pandas as pd
+
+from reviewkit.data.arrays import Array
 
 # "Great product" from two people is two reviews. Five words in the same order rarely are.
 FEWEST_WORDS = 5
@@ -14,6 +20,9 @@ UNSPACED = {
     re.compile("[\u3040-\u30ff\u3400-\u9fff\U00020000-\U0003ffff]"): 1.7,  # Chinese, Japanese
     re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff]"): 4,  # Thai, Lao, Burmese, Khmer
 }
+
+
+FEWEST_LONG, OVERLAP = 20, 0.01
 
 
 def copies(reviews: pd.DataFrame) -> pd.Series:
@@ -63,3 +72,24 @@ class WordsAlone(dict[int, str | None]):
 
 
 WORDS_ALONE = WordsAlone()
+
+
+def remember(texts: Iterable[str]) -> Array:
+    """Sorted, so that not even their order is kept."""
+    return np.unique(hashes(map(copy_key, texts)))
+
+
+def recognise(memory: Array, texts: Iterable[str]) -> Array:
+    """True for each text that is, or is a copy of, a remembered one.
+
+    Anybody may write "Great product". So a short text counts only if the long ones beside it show
+    that these are some of the same reviews, or are too few to tell.
+    """
+    keys = list(map(copy_key, texts))
+    found, long = np.isin(hashes(keys), memory), np.array(list(map(is_long, keys)), dtype=bool)
+    are_others = long.sum() >= FEWEST_LONG and found[long].mean() < OVERLAP
+    return found & long if are_others else found
+
+
+def hashes(keys: Iterable[str]) -> Array:
+    return np.frombuffer(b"".join(blake2b(k.encode(), digest_size=4).digest() for k in keys), "<i4")

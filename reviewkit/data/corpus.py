@@ -14,12 +14,11 @@ from reviewkit.data.reading.limits import SAMPLE_REVIEWS
 from reviewkit.data.reading.options import Options
 from reviewkit.data.reading.rows import SEED as SEED
 from reviewkit.data.reading.sources import read
-from reviewkit.data.scale import MOST_RATINGS, ends_of
 from reviewkit.data.split import SHARES, Split, split
-from reviewkit.data.table import Reading, documents
+from reviewkit.data.table import MOST_RATINGS, Reading, documents, ends_of
 
-FEWEST_REVIEWS = 100
-FEWEST_ON_A_SIDE = 10
+FEWEST_REVIEWS = 100  # To learn from, and still have some to test on.
+FEWEST_ON_A_SIDE = 10  # Of a split or a comparison. With fewer, no test or interval can be trusted.
 
 
 @dataclass(frozen=True)

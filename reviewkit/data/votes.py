@@ -10,8 +10,8 @@ from reviewkit.data.arrays import Array
 
 # A review with this many votes counts half as much as one with very many.
 HALF_WEIGHT = 8
-FEWEST_REVIEWS = 30
-LEVELS = (1, 5, 10)
+FEWEST_SCORED = 30  # Reviews. A score on fewer is mostly luck.
+LEVELS = (1, 5, 10)  # Numbers of votes at which a share is scored.
 
 
 @dataclass(frozen=True)
@@ -47,6 +47,12 @@ class Votes:
         """
         weights = 1.0 if self.total is None else self.total / (self.total + HALF_WEIGHT)
         return np.where(np.isnan(self.values), 0, weights)
+
+    def target(self) -> "Target":
+        """What a model of these votes is judged on."""
+        if self.total is None:
+            return COUNT
+        return SURE_SHARE if SURE_SHARE.is_known(self).sum() >= FEWEST_SCORED else ANY_SHARE
 
     @property
     def targets(self) -> Array:
@@ -85,25 +91,30 @@ class Target:
 
     def enough(self, rows: pd.DataFrame, least: int | None = None) -> Array:
         """Which reviews have a known helpfulness, from at least so many votes."""
-        votes = self.votes(rows)
+        return self.is_known(self.votes(rows), least)
+
+    def is_known(self, votes: Votes, least: int | None = None) -> Array:
         known = votes.weights > 0
         return known if votes.total is None else known & (votes.total >= (least or self.least))
 
     def levels(self, rows: pd.DataFrame) -> list[int]:
         """The numbers of votes at which enough of these rows can be scored."""
         levels = LEVELS if self.is_share else (self.least,)
-        return [n for n in levels if self.enough(rows, n).sum() >= FEWEST_REVIEWS]
+        return [n for n in levels if self.enough(rows, n).sum() >= FEWEST_SCORED]
 
     def reviews(self, least: int | None = None) -> str:
         return f"reviews with {least or self.least} or more votes" if self.is_share else "reviews"
 
 
+SURE_SHARE, ANY_SHARE, COUNT = Target(True, 5), Target(True, 1), Target(False, 0)
+
+
 def helpfulness_target(reviews: pd.DataFrame) -> Target | None:
     """The share if enough reviews on each side of the split have one, else the count, else None."""
-    candidates = [Target(True, 5), Target(True, 1), Target(False, 0)]
+    candidates = SURE_SHARE, ANY_SHARE, COUNT
     for target in (c for c in candidates if set(c.columns) <= set(reviews)):
         values = np.where(target.enough(reviews), target.votes(reviews).values, np.nan)
         sides = pd.Series(values, reviews.index).groupby(reviews["split"])
-        if sides.count().min() >= FEWEST_REVIEWS and sides.nunique().min() > 1:
+        if sides.count().min() >= FEWEST_SCORED and sides.nunique().min() > 1:
             return target
     return None

@@ -3,8 +3,7 @@ from .helpfulness import CONSTANT, LENGTH_WITH_STARS, STACK, WITH_STARS, Contest
 from .intervals import Scorer
 from .metrics import METRICS, Metric, log_loss, mean_of
 from .predictions import Predictions, fit, from_probabilities, predict
-from .sentences import SINCERE, left_open, marked, right_by_kind
+from .slices import SINCERE, left_open, marked, right_by_kind
 from .sweeps import Features, Sweep, Trial, best_of, sweep
 from .text_metrics import ACCURACY, CHRF, F1, MACRO_F1, WEIGHTED_F1, chrf, rouge_l
-from .verdicts import against_guess, beats_guess, standing
-from .wording import listed
+from .verdicts import against_guess, beats_guess, listed, place_among_rivals

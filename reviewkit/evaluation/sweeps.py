@@ -1,6 +1,7 @@
 """Try a model's settings: fit on train, score on validation, keep the best."""
 
 from collections.abc import Iterable, Sequence
+from copy import deepcopy
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
@@ -11,7 +12,7 @@ from sklearn.model_selection import ParameterGrid
 from sklearn.pipeline import make_pipeline
 
 from reviewkit.data.arrays import Array
-from reviewkit.evaluation.metrics import METRICS
+from reviewkit.evaluation.metrics import METRICS, log_loss
 from reviewkit.evaluation.predictions import Predictions, fit, predict
 
 
@@ -103,3 +104,21 @@ def best_of(
             best = pd.Series(row, name=len(rows) - 1, dtype=object), fitted, predictions
     assert best is not None
     return Sweep(features, pd.DataFrame(rows), *best)
+
+
+def stop_early(model: Any, features: Features, patience: int, **start: Any) -> Sweep:
+    """Train until the validation log loss has not fallen for `patience` passes, and keep the best.
+
+    The table has a row for each pass, with the log loss on the training reviews too.
+    """
+    trials, train_losses, losses = [], [], pd.Series(dtype=float)
+    for done in model.training(features.train, features.train_steps, **start):
+        trials.append(features.trial(deepcopy(model).set_params(passes=done)))
+        losses[done] = log_loss(features.validation_ratings, trials[-1].predictions)
+        on_train = predict(model, features.train, features.scale)
+        train_losses.append(log_loss(features.train_ratings, on_train))
+        if done - losses.idxmin() >= patience:
+            break
+    result = best_of(trials, features, ["passes"])
+    result.table["log loss on train"] = train_losses
+    return result

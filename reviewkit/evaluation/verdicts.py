@@ -1,26 +1,25 @@
 """Is a model any good? Each such question is decided, and put into words, here alone."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import pandas as pd
 
+from reviewkit.data.votes import FEWEST_SCORED
 from reviewkit.evaluation.intervals import Difference, Scorer
-from reviewkit.evaluation.wording import listed
 
-FEWEST_REVIEWS = 30
 USEFUL_GAIN = 0.01  # A smaller cut in the error of helpfulness is not called better, however sure.
 
 
 def beats_guess(leads: Mapping[str, Difference], reviews: int) -> list[str]:
     """The metrics in which a rating model is clearly ahead of the majority class."""
     better = [metric for metric, lead in leads.items() if lead.verdict == "better"]
-    return better if reviews >= FEWEST_REVIEWS else []
+    return better if reviews >= FEWEST_SCORED else []
 
 
 def against_guess(leads: Mapping[str, Difference], reviews: int) -> str:
     """Whether a rating model beats the majority class, from its lead in each metric."""
-    if reviews < FEWEST_REVIEWS:
+    if reviews < FEWEST_SCORED:
         return (
             f"The model is not clearly better than a guess: too few reviews ({reviews}) were"
             " scored to tell."
@@ -55,7 +54,7 @@ def against_baselines(beaten: Mapping[str, bool]) -> str:
     return f"It is clearly better than {listed(beaten)}."
 
 
-def standing(verdicts: pd.Series) -> str:
+def place_among_rivals(verdicts: pd.Series) -> str:
     """Where the winner stands in one metric, from each rival's verdict against it."""
     beaten, ahead, level = (
         list(verdicts.index[verdicts == verdict])
@@ -65,6 +64,14 @@ def standing(verdicts: pd.Series) -> str:
     clauses = [f"it is clearly ahead of {count} {len(verdicts)} others"]
     if len(verdicts) == 1:
         clauses = [f"it is clearly ahead of “{name}”" for name in beaten]
-    clauses += [f"it cannot be told from {listed(level, quoted=True)}"] * bool(level)
-    clauses += [f"it is behind {listed(ahead, quoted=True)}"] * bool(ahead)
+    if level:
+        clauses.append(f"it cannot be told from {listed(level, quoted=True)}")
+    if ahead:
+        clauses.append(f"it is behind {listed(ahead, quoted=True)}")
     return f"In {verdicts.name} {'; '.join(clauses)}."
+
+
+def listed(items: Iterable[Any], quoted: bool = False, joint: str = "and") -> str:
+    """For example "a, b and c"."""
+    *most, last = [f"“{item}”" if quoted else str(item) for item in items] or ["none"]
+    return f"{', '.join(most)} {joint} {last}" if most else last

@@ -13,20 +13,18 @@ from reviewkit.data.copies import originals
 from reviewkit.data.errors import DataError, quoted
 from reviewkit.data.progress import stage, tell
 from reviewkit.data.reading.dates import AHEAD
-from reviewkit.data.scale import MOST_RATINGS, Ends, ends_of
-from reviewkit.data.table import documents
+from reviewkit.data.table import MOST_RATINGS, Ends, documents, ends_of
 from reviewkit.data.writing import typed_path
 from reviewkit.findings import mismatches
-from reviewkit.findings.agreement import check_ratings
 from reviewkit.findings.changes import History, changes
 from reviewkit.findings.costs import stars_lost
-from reviewkit.findings.merit import lists_to_show
+from reviewkit.findings.mismatches import check_ratings
 from reviewkit.findings.periods import Comparison, compare, dividing_days, on_one_scale
 from reviewkit.findings.products import product_alerts, products_table
-from reviewkit.findings.themes.choosing import marks
+from reviewkit.findings.show_first import lists_to_show
 from reviewkit.findings.themes.complaints import AT_EACH_END
 from reviewkit.findings.themes.file import Theme, read_themes, themes_of
-from reviewkit.findings.themes.finding import Themed, find_themes
+from reviewkit.findings.themes.finding import Themed, find_themes, marks
 from reviewkit.findings.themes.likeness import Encoders
 from reviewkit.findings.themes.matching import MENTIONS
 from reviewkit.findings.themes.phrases import commonest
@@ -174,12 +172,12 @@ def brief_with(
     read = affordable(reviews)
     with stage(0.02 if rated else 0.6):
         if rated:
-            check_ratings(with_heights(reviews, ends), model)
+            check_ratings(with_scaled_ratings(reviews, ends), model)
         else:
             assert model
             estimates = model.predict(read["document"])["expected_rating"]
             reviews = read.assign(rating=estimates.fillna(sum(ends) / 2))
-    reviews = with_heights(reviews, ends)
+    reviews = with_scaled_ratings(reviews, ends)
     own, own_read = own.intersection(reviews.index), own.intersection(read.index)
 
     with stage(0.88 if rated else 0.39):
@@ -273,9 +271,9 @@ def tidied(table: pd.DataFrame) -> pd.DataFrame:
     return reviews.assign(document=documents(reviews))[~keys.duplicated()]
 
 
-def with_heights(reviews: pd.DataFrame, ends: Ends) -> pd.DataFrame:
-    """A review's `height` is its rating, from 0 at the bottom of the scale to 1 at the top."""
-    return reviews.assign(height=(reviews["rating"] - ends[0]) / ((ends[1] - ends[0]) or 1))
+def with_scaled_ratings(reviews: pd.DataFrame, ends: Ends) -> pd.DataFrame:
+    """`scaled_rating` runs from 0 at the bottom of the scale to 1 at the top."""
+    return reviews.assign(scaled_rating=(reviews["rating"] - ends[0]) / ((ends[1] - ends[0]) or 1))
 
 
 def affordable(reviews: pd.DataFrame) -> pd.DataFrame:

@@ -72,7 +72,7 @@ class History:
     """
 
     def __init__(self, reviews: pd.DataFrame, has: pd.DataFrame) -> None:
-        dated = reviews.reindex(columns=["date", "product", "text", "rating", "height"])
+        dated = reviews.reindex(columns=["date", "product", "text", "rating", "scaled_rating"])
         self.dated = dated = dated.dropna(subset="date").astype({"date": "datetime64[s]"})
         self.codes, self.periods = pd.factorize(periods(dated["date"]), sort=True)
         self.products = pd.factorize(dated["product"], use_na_sentinel=False)[0]
@@ -86,7 +86,7 @@ class History:
         }
         # A review that was not read for themes has no value for them.
         themes = has.astype(float).reindex(dated.index)
-        self.values = {RATING: dated["height"].to_numpy(float)}
+        self.values = {RATING: dated["scaled_rating"].to_numpy(float)}
         self.values |= {name: column.to_numpy() for name, column in themes.items()}
         # A long review has more of every theme, and reviews get shorter over the years.
         usual = themes.sum(axis=1, min_count=1).groupby(length_classes(dated)).transform("mean")

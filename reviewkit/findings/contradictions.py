@@ -3,7 +3,7 @@
 import numpy as np
 
 from reviewkit.data.arrays import Array
-from reviewkit.data.scale import Ends
+from reviewkit.data.table import Ends
 
 UNLIKELY = 0.05
 

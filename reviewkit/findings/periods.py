@@ -7,7 +7,7 @@ import pandas as pd
 from scipy.stats import false_discovery_control, fisher_exact, t
 
 from reviewkit.data.errors import DataError
-from reviewkit.data.scale import USUAL_TOPS
+from reviewkit.data.table import USUAL_TOPS
 
 DAY, CLEAR = pd.Timedelta(days=1), 0.05  # A gap is clear if chance gives it one time in twenty.
 FEWEST_ON_A_SCALE = 30  # Reviews. Fewer may all be unhappy by chance.

@@ -9,8 +9,8 @@ import numpy as np
 from scipy.special import chdtrc, expit, logit, rel_entr
 
 from reviewkit.data.arrays import Array
+from reviewkit.data.corpus import FEWEST_ON_A_SIDE
 
-FEWEST_ON_A_SIDE = 10  # Reviews. With fewer, the chi-squared distribution is a poor guide.
 MOST_CUTS = 24  # The test tries so many dates. More would add false alarms, and little power.
 # What each try counts for in Bonferroni's rule. Neighbouring cuts share most of their reviews, so
 # two count as one. A stretch counts for more, since a change that lasts is the more usual kind.

@@ -11,7 +11,7 @@ from sklearn.feature_extraction.text import TfidfTransformer
 from sklearn.pipeline import make_pipeline
 
 from reviewkit.data.arrays import Array
-from reviewkit.models.minibatches import minibatches
+from reviewkit.models.rmlr import minibatches
 from reviewkit.models.softmax import log_softmax, one_hot
 from reviewkit.text.bag_of_words import BagOfWords
 from reviewkit.text.word_vectors import WordVectors

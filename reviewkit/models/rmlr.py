@@ -8,7 +8,6 @@ from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, ClassifierMixin
 
 from reviewkit.data.arrays import Array
-from reviewkit.models.minibatches import minibatches
 from reviewkit.models.softmax import log_softmax, one_hot
 
 
@@ -89,3 +88,15 @@ def check_progress(losses: list[float], learning_rate: float, is_last: bool) -> 
             f"The loss grew from {losses[0]:.3g} to {losses[-1]:.3g} by pass {len(losses) - 1}: "
             f"learning_rate={learning_rate:g} is too large. Lower it."
         )
+
+
+def minibatches(
+    X: Any, Y: Any, size: int | None, random: np.random.Generator
+) -> Iterator[tuple[Any, Any]]:
+    """All the rows at once, or shuffled and dealt about `size` at a time."""
+    if size is None:
+        yield X, Y
+        return
+    # Even batches, because a last one of two or three rows would end each pass with a wild step.
+    for rows in np.array_split(random.permutation(len(Y)), max(1, round(len(Y) / size))):
+        yield X[rows], Y[rows]

@@ -1,10 +1,9 @@
 """Functions that take data and return a Figure, all in one theme."""
 
 from reviewkit.plots.brands import brands
-from reviewkit.plots.changes import change
 from reviewkit.plots.comparisons import PHONE, intervals, shares_right
 from reviewkit.plots.costs import costs
-from reviewkit.plots.curves import lines, sweep
+from reviewkit.plots.curves import change, lines, sweep
 from reviewkit.plots.distributions import (
     bars,
     by_rating,

@@ -3,8 +3,7 @@
 import pandas as pd
 from matplotlib.figure import Figure
 
-from reviewkit.plots.letters import legible
-from reviewkit.plots.theme import BLUE, GREY, ORANGE, canvas
+from reviewkit.plots.theme import BLUE, GREY, ORANGE, canvas, legible
 
 
 def brands(summary: pd.DataFrame, labelled: pd.Series, title: str) -> Figure:

@@ -4,8 +4,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from reviewkit.evaluation.intervals import Difference
-from reviewkit.plots.letters import legible
-from reviewkit.plots.theme import BLUE, GREY, ORANGE, WIDTH, canvas, percent
+from reviewkit.plots.theme import BLUE, GREY, ORANGE, WIDTH, canvas, legible, percent
 
 PHONE = 4.8  # The widest figure, in inches, whose labels can be read on a phone.
 VERDICTS = {"better": (BLUE, "o"), "worse": (ORANGE, "s"), "no clear difference": (GREY, "D")}
@@ -30,7 +29,7 @@ def intervals(
             axes.axvline(level, color=GREY, linestyle="--", linewidth=1)
         metric = table[column].iloc[0].metric
         share = metric.format.endswith("%")
-        label = f"change in {column}{', in points' * share}" if paired else column
+        label = f"change in {column}{', in points' if share else ''}" if paired else column
         axes.set_xlabel(f"{label}\n({'higher' if metric.higher_is_better else 'lower'} is better)")
         axes.locator_params("x", nbins=5 if width > PHONE else 4)
         if share and paired:

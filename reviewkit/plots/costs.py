@@ -5,8 +5,7 @@ from textwrap import shorten
 import pandas as pd
 from matplotlib.figure import Figure
 
-from reviewkit.plots.letters import legible
-from reviewkit.plots.theme import BLUE, GREY, canvas
+from reviewkit.plots.theme import BLUE, GREY, canvas, legible
 
 
 def costs(themes: pd.DataFrame, title: str) -> Figure:

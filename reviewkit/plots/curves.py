@@ -1,13 +1,17 @@
-"""A score against a setting, or against the work done."""
+"""A score against a setting, or against the work done; and a rating or a theme over time."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.dates import AutoDateLocator, ConciseDateFormatter
 from matplotlib.figure import Figure
 
 from reviewkit.evaluation.sweeps import Sweep
-from reviewkit.plots.theme import GREY, canvas, percent, plain_numbers
+from reviewkit.plots.theme import BLUE, GREY, ORANGE, canvas, percent, plain_numbers
+
+DOTS = 20  # At most; and each stands for at least so many reviews.
 
 
 def sweep(
@@ -57,7 +61,7 @@ def lines(
         for color, (name, rows) in enumerate(table.groupby(hue, sort=False)):
             parts = rows.groupby(dashes, sort=False) if dashes else [("", rows)]
             for style, (kind, part) in zip(["-", ":"], parts, strict=False):
-                marker, label = "o" * (len(part) < 25), f"{name}: {kind}" if kind else name
+                marker, label = "o" if len(part) < 25 else "", f"{name}: {kind}" if kind else name
                 axes.plot(part[x], part[y], f"C{color}{marker}{style}", ms=3.5, label=label)
         if mark:
             axes.axvline(mark[0], color=GREY, linestyle="--", label=mark[1])
@@ -80,3 +84,21 @@ def lines(
 
 def legend_below(figure: Figure, axes: Axes) -> None:
     figure.legend(*axes.get_legend_handles_labels(), loc="outside lower center", ncols=6)
+
+
+def change(dates: pd.Series, values: pd.Series, alert: dict[str, Any], title: str) -> Figure:
+    """Each dot is a run of reviews. The lines are the two means that the alert compares."""
+    figure, [axes] = canvas(title, height=2.3, width=4.2)
+    runs = pd.qcut(dates.rank(method="first"), max(2, min(DOTS, len(dates) // DOTS)), labels=False)
+    dots = pd.DataFrame({"date": dates, "value": values}).groupby(runs).mean()
+    axes.plot(dots["date"], dots["value"], "o", color=GREY, markersize=3.5)
+    for prefix, color, name in ("other_", BLUE, "earlier"), ("", ORANGE, "later"):
+        span, mean = [alert[f"{prefix}start"], alert[f"{prefix}end"]], alert[f"{prefix}rate"]
+        axes.plot(span, [mean, mean], "|-", color=color, linewidth=2, label=name)
+    axes.xaxis.set_major_locator(locator := AutoDateLocator(minticks=2, maxticks=6))
+    axes.xaxis.set_major_formatter(ConciseDateFormatter(locator, show_offset=False))
+    axes.set_ylabel("share of reviews" if values.dtype == bool else "average rating")
+    figure.legend(loc="outside right center", handlelength=1)
+    if values.dtype == bool:
+        percent(axes.yaxis)
+    return figure

@@ -8,8 +8,7 @@ from matplotlib.figure import Figure
 
 from reviewkit.data.arrays import Array
 from reviewkit.evaluation.predictions import Predictions
-from reviewkit.plots.letters import legible
-from reviewkit.plots.theme import canvas, percent, rating_colors, rating_labels
+from reviewkit.plots.theme import canvas, legible, percent, rating_colors, rating_labels
 
 
 def rating_counts(ratings: pd.Series, title: str) -> Figure:

@@ -35,7 +35,7 @@ def misses(truth: Array, models: Mapping[str, Predictions], step: str, title: st
     for (kind, color), share, start in zip(kinds.items(), shares, starts, strict=True):
         if share.any():
             bars = axes.barh(list(models), share, 0.75, start, color=color, label=kind)
-            labels = [f"{part:.0%}" * bool(part >= 0.1) for part in share]
+            labels = [f"{part:.0%}" if part >= 0.1 else "" for part in share]
             ink = "white" if color in (BLUE, ORANGE) else "black"
             axes.bar_label(bars, labels, label_type="center", color=ink, size=11)
     axes.set(xlim=(0, 1), xticks=[], frame_on=False)

@@ -2,19 +2,20 @@
 
 import math
 from collections.abc import Iterable
+from functools import cache
 from typing import Any
 
 import matplotlib
 import matplotlib.rcsetup
 import matplotlib.style
 import numpy as np
+from anyascii import anyascii
+from matplotlib import font_manager
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.colors import ListedColormap
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, NullFormatter
-
-from reviewkit.plots.letters import legible
 
 WIDTH = 8.5
 BLUE, ORANGE, GREEN, PINK, GREY = "#0072b2", "#d55e00", "#009e73", "#cc79a7", "#7a7a7a"
@@ -45,6 +46,9 @@ matplotlib.style.use(
         },
     ]
 )
+
+
+FONT = "DejaVu Sans"  # It ships with Matplotlib, so a figure looks the same on every computer.
 
 
 def canvas(
@@ -84,3 +88,17 @@ def plain_numbers(axis: Axis) -> None:
     """Label a logarithmic axis 0.01, 0.1, 1, since the theme draws no formulas."""
     axis.set_major_formatter(FuncFormatter(lambda x, _: f"{x:,.0f}" if x >= 1000 else f"{x:g}"))
     axis.set_minor_formatter(NullFormatter())
+
+
+def legible(text: str) -> str:
+    """The text, with each character that the font lacks spelled in Latin letters."""
+    return "".join(c if is_drawable(c) else anyascii(c) for c in text) or ("?" if text else "")
+
+
+def is_drawable(text: str) -> bool:
+    return text.isascii() or all(ord(c) in glyphs() or c == "\n" for c in text)
+
+
+@cache
+def glyphs() -> frozenset[int]:
+    return frozenset(font_manager.get_font(font_manager.findfont(FONT)).get_charmap())

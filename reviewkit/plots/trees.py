@@ -9,8 +9,7 @@ from matplotlib.figure import Figure
 
 from reviewkit.data.arrays import Array
 from reviewkit.models.variance_tree import Node, VarianceTree
-from reviewkit.plots.letters import legible
-from reviewkit.plots.theme import GREY, WIDTH, canvas, rating_colors
+from reviewkit.plots.theme import GREY, WIDTH, canvas, legible, rating_colors
 from reviewkit.text.tree_features import question
 
 INCHES_A_NODE = 0.9

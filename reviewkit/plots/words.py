@@ -1,15 +1,19 @@
 """Pictures of words. Weights come as a table with a row for each word, a column for each rating."""
 
+from collections.abc import Iterable
+from typing import Any
+
 import pandas as pd
 from matplotlib import font_manager
+from matplotlib.axes import Axes
 from matplotlib.cm import ScalarMappable
 from matplotlib.colors import Normalize, to_hex
 from matplotlib.figure import Figure
+from matplotlib.text import Annotation
+from matplotlib.transforms import Bbox
 from wordcloud import WordCloud
 
-from reviewkit.plots.labels import Labeller
-from reviewkit.plots.letters import FONT, legible
-from reviewkit.plots.theme import RATING_SHADES, canvas, rating_colors
+from reviewkit.plots.theme import FONT, RATING_SHADES, canvas, legible, rating_colors
 
 
 def frequent_words(counts: dict[str, pd.Series], title: str, top: int = 20) -> Figure:
@@ -81,3 +85,35 @@ def word_map(places: pd.DataFrame, ratings: pd.Series, title: str) -> Figure:
 def short(word: str) -> str:
     word = legible(word)
     return word if len(word) <= 20 else f"{word[:19]}…"
+
+
+class Labeller:
+    """Fixes the figure's layout, so finish everything else first."""
+
+    def __init__(self, figure: Figure, axes: Axes) -> None:
+        figure.draw_without_rendering()
+        figure.set_layout_engine("none")
+        self.axes = axes
+        self.taken: list[Bbox] = []
+
+    def place(
+        self,
+        text: str,
+        point: tuple[float, float],
+        offsets: Iterable[tuple[int, int]],
+        **style: Any,
+    ) -> Annotation | None:
+        """Write the text at the first offset, in points, that is clear, if any is."""
+        label = self.axes.annotate(
+            text, point, (0, 0), textcoords="offset points", va="center", **style
+        )
+        for across, up in offsets:
+            label.set_position((across, up))
+            label.set_horizontalalignment("left" if across > 0 else "right" if across else "center")
+            box = label.get_window_extent().padded(2.5, 0)
+            inside = self.axes.bbox.x0 <= box.x0 and box.x1 <= self.axes.bbox.x1
+            if inside and not box.count_overlaps(self.taken):
+                self.taken.append(box)
+                return label
+        label.remove()
+        return None

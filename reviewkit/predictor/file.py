@@ -15,13 +15,13 @@ import numpy as np
 from reviewkit.data.arrays import Array
 from reviewkit.data.errors import DataError
 from reviewkit.data.writing import typed_path, whole_or_nothing
+from reviewkit.predictor import old_formats as old
 from reviewkit.predictor.encoder import extra
 from reviewkit.predictor.encoder.frozen import FrozenNetwork
 from reviewkit.predictor.encoder.scoring import Encoder, Head, trusting
 from reviewkit.predictor.helpfulness.scoring import HelpfulnessScorer, TopLayer
-from reviewkit.predictor.languages import learned
-from reviewkit.predictor.model import JOINED, Model
-from reviewkit.predictor.ranges import CutoffRanges, Ranges
+from reviewkit.predictor.model import JOINED, Model, learned
+from reviewkit.predictor.ranges import Ranges
 from reviewkit.predictor.stack.phrase_table import PhraseTable
 from reviewkit.predictor.stack.scopes import opening
 from reviewkit.predictor.stack.scoring import Stack
@@ -116,7 +116,7 @@ def open_model(path: str | Path, fast: bool = False) -> Model:
                     raise DataError(
                         f"{path.name} is from a newer reviewkit than this one. Upgrade reviewkit."
                     )
-                return checked(parts_of(manifest, members, fast))
+                return checked(parts_of(old.with_defaults(manifest), members, fast))
     except DataError:
         raise
     except (FileNotFoundError, IsADirectoryError, PermissionError) as error:
@@ -188,34 +188,43 @@ def encoder_members(encoder: Encoder) -> dict[str, Any]:
 
 
 def encoder_of(manifest: dict[str, Any], members: Members, stack: Stack) -> Encoder:
-    files = {name: members.archive.read(f"encoder/{name}") for name in ENCODER_FILES}
-    top, ranges = members.array("encoder/top"), ranges_of(manifest, members, "encoder")
-    if manifest["parts"]["encoder"]["kind"] == FROZEN:
-        arrays = {name: members.array(f"encoder/{name}") for name in HEAD_ARRAYS}
-        network = FrozenNetwork.from_files(files)
-        head = Head(network, stack.tokenizer, **arrays, one_length=manifest["format"] >= 5)
-        least = members.json("encoder/reading")["least_doubt"] if manifest["format"] >= 6 else 0
-        return Encoder(head, stack, top, ranges, float(least))
-    extra.require("This model has a fine-tuned encoder, which")
-    from reviewkit.predictor.encoder.storage import from_files
+    files, version = (
+        {name: members.archive.read(f"encoder/{name}") for name in ENCODER_FILES},
+        manifest["format"],
+    )
+    top, ranges = members.array("encoder/top"), ranges_of(version, members, "encoder")
+    if manifest["parts"]["encoder"]["kind"] == TUNED:
+        extra.require("This model has a fine-tuned encoder, which")
+        from reviewkit.predictor.encoder.storage import from_files
 
-    top = top if manifest["format"] >= 4 else trusting(np.r_[top, np.zeros(len(stack.scale))])
-    return Encoder(from_files(files), stack, top, ranges)
+        top = top if version >= old.FULL_TOP else trusting(np.r_[top, np.zeros(len(stack.scale))])
+        return Encoder(from_files(files), stack, top, ranges)
+    network, head = (
+        (FrozenNetwork, Head)
+        if version >= old.SMALL_WEIGHTS
+        else (old.WideNetwork, old.UnscaledHead)
+    )
+    arrays = {name: members.array(f"encoder/{name}") for name in HEAD_ARRAYS}
+    least = members.json("encoder/reading")["least_doubt"] if version >= old.SKIPPING else 0
+    return Encoder(
+        head(network.from_files(files), stack.tokenizer, **arrays), stack, top, ranges, float(least)
+    )
 
 
-def ranges_of(manifest: dict[str, Any], members: Members, part: str) -> Ranges | CutoffRanges:
-    if manifest["format"] < 4:
-        return CutoffRanges(members.array(f"{part}/cutoffs"))
+def ranges_of(version: int, members: Members, part: str) -> Ranges:
+    if version < old.SHARE_RANGES:
+        return old.CutoffRanges(np.nan, members.array(f"{part}/cutoffs"))
     return Ranges(float(members.json(f"{part}/ranges")["share"]))
 
 
 def parts_of(manifest: dict[str, Any], members: Members, fast: bool) -> Model:
-    is_old = manifest["format"] < 3
-    require(not is_old or manifest["format"] == (2 if "encoder" in manifest["parts"] else 1))
-    tables = {name: members.json(f"tokenizer/{name}") for name in TABLES}
-    tokenizer = Tokenizer(**tables, composing=not is_old)
+    version, tables = (
+        manifest["format"],
+        {name: members.json(f"tokenizer/{name}") for name in TABLES},
+    )
+    tokenizer = Tokenizer(**tables, composing=version >= old.NFC)
     arrays = {name: members.array(f"rating/{name}") for name in RATING_ARRAYS}
-    scale, ranges = np.array(manifest["scale"]), ranges_of(manifest, members, "rating")
+    scale, ranges = np.array(manifest["scale"]), ranges_of(version, members, "rating")
     stack = Stack(tokenizer, members.terms("rating"), scale, **arrays, ranges=ranges)
     helpfulness = None
     if "helpfulness" in manifest["parts"]:
@@ -224,23 +233,12 @@ def parts_of(manifest: dict[str, Any], members: Members, fast: bool) -> Model:
         helpfulness = HelpfulnessScorer(
             tokenizer, members.terms("helpfulness"), weights, means, top
         )
-    encoder = (
-        encoder_of(manifest, members, stack)
-        if "encoder" in manifest["parts"] and not fast
-        else None
-    )
-    low, high = map(float, stack.scale[[0, -1]] if is_old else manifest["ends"])
-    memory = None if is_old else members.array("memory/hashes")
-    return Model(
-        stack,
-        helpfulness,
-        manifest["held_out"],
-        (low, high),
-        memory,
-        encoder,
-        manifest["format"] >= 4,
-        manifest["languages"] if manifest["format"] >= 5 else None,
-    )
+    has_one = "encoder" in manifest["parts"] and not fast
+    encoder = encoder_of(manifest, members, stack) if has_one else None
+    low, high = map(float, manifest["ends"])
+    memory = members.array("memory/hashes") if version >= old.MEMORY else None
+    facts, census, abstains = manifest["held_out"], manifest["languages"], version >= old.ABSTAINING
+    return Model(stack, helpfulness, facts, (low, high), memory, encoder, abstains, census)
 
 
 def checked(model: Model) -> Model:
@@ -253,15 +251,9 @@ def checked(model: Model) -> Model:
         require(math.isfinite(model.held_out["helpfulness_mean"]))
         require(isinstance(model.held_out["helpfulness_unbeaten"], list))
     require(stack.weights.shape == (stack.terms.width, len(stack.scale)))
-    require(
-        {getattr(stack, n).shape for n in RATING_ARRAYS if n != "weights"} == {stack.scale.shape}
-    )
-    require(
-        bool(
-            np.isfinite(stack.weights).all()
-            and np.isfinite(model.own_scores(sample, stack.read(sample))).all(axis=None)
-        )
-    )
+    shapes = {getattr(stack, name).shape for name in RATING_ARRAYS if name != "weights"}
+    require(shapes == {stack.scale.shape} and bool(np.isfinite(stack.weights).all()))
+    require(np.isfinite(model.own_scores(sample, stack.read(sample))).all(axis=None))
     return model
 
 

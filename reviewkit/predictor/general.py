@@ -97,10 +97,10 @@ def kept_as(encoder: str | None) -> Path:
 
 def learned(network: FrozenNetwork | None) -> Model:
     """From as many of the default reviews for each rating, so that it expects none of them."""
+    from reviewkit.data.copies import remember
     from reviewkit.data.corpus import prepare
     from reviewkit.data.datasets import DEFAULT
     from reviewkit.predictor.encoder.head import HELD_OUT, join_frozen
-    from reviewkit.predictor.memory import remember
     from reviewkit.predictor.stack.estimator import RatingModel
 
     corpus = prepare(DEFAULT)

@@ -9,7 +9,7 @@ import pandas as pd
 from reviewkit.data.arrays import Array
 from reviewkit.data.split import product_groups
 from reviewkit.data.table import documents
-from reviewkit.data.votes import FEWEST_REVIEWS, Target
+from reviewkit.data.votes import ANY_SHARE, COUNT, FEWEST_SCORED, SURE_SHARE
 from reviewkit.evaluation.helpfulness import metrics
 from reviewkit.evaluation.intervals import Scorer
 from reviewkit.evaluation.metrics import HEADLINE, calibration_error
@@ -46,12 +46,10 @@ def scores(model: Model, reviews: pd.DataFrame, by_product: bool) -> dict[str, A
     if model.helpfulness is None:
         return facts
     output = model.helpfulness.output
-    for target in (
-        [Target(True, 5), Target(True, 1)] if output == "helpfulness" else [Target(False, 0)]
-    ):
+    for target in [SURE_SHARE, ANY_SHARE] if output == "helpfulness" else [COUNT]:
         if (
             set(target.columns) <= set(reviews)
-            and (rows := target.enough(reviews)).sum() >= FEWEST_REVIEWS
+            and (rows := target.enough(reviews)).sum() >= FEWEST_SCORED
         ):
             scorer = Scorer(
                 target.votes(reviews).values[rows], groups[rows], metrics(UNITS[output])

@@ -1,6 +1,6 @@
 """What a model file holds, ready to score texts."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,15 +8,23 @@ import numpy as np
 import pandas as pd
 
 from reviewkit.data.arrays import Array, in_parts
+from reviewkit.data.copies import recognise
 from reviewkit.data.progress import stage
+from reviewkit.data.table import as_texts
 from reviewkit.predictor.encoder.scoring import Encoder, Head
 from reviewkit.predictor.helpfulness.scoring import HelpfulnessScorer
-from reviewkit.predictor.inputs import as_texts
-from reviewkit.predictor.languages import Census, foreign, learned
-from reviewkit.predictor.memory import recognise
 from reviewkit.predictor.stack.scoring import Stack
+from reviewkit.predictor.stack.terms import Terms
 from reviewkit.text.language import ENGLISH, language
 from reviewkit.text.token_ids import TokenIds
+
+# English exports hold up to this share of strays, which do not repay a slower, larger encoder.
+STRAY_SHARE, FEWEST_STRAYS = 0.02, 3
+ENOUGH_REVIEWS = 30  # To learn a language's commonest words of praise and complaint.
+COMMONEST_WORDS, USUAL_SHARE = 1000, 0.75  # Most texts of one language draw that much on so many.
+
+Census = dict[str, int]
+
 
 STACKED, JOINED, FINE_TUNED = "Stacked model", "Stack + frozen encoder", "Fine-tuned encoder"
 OTHER_LANGUAGES = (
@@ -25,6 +33,35 @@ OTHER_LANGUAGES = (
 AT_ONCE = 20_000  # Texts, so that their tokens take little memory.
 # Far less familiar than this share of the held-out figure, on at least so many pairs of tokens.
 FAMILIAR, FEWEST_PAIRS = 0.85, 300
+
+
+def is_mixed(census: Census) -> bool:
+    """Whether more than a few strays are in another language than English."""
+    total = sum(census.values())
+    others = total - census.get(ENGLISH, 0)
+    return others > total / 2 or others >= max(STRAY_SHARE * total, FEWEST_STRAYS)
+
+
+def learned(census: Census, has_encoder: bool) -> list[str]:
+    """A multilingual encoder carries what it learns in one language over to the rare ones."""
+    if has_encoder and is_mixed(census):
+        return list(census)
+    enough = min(ENOUGH_REVIEWS, max(census.values()) / 10)
+    return [code for code, count in census.items() if count >= enough]
+
+
+def foreign(texts: list[str], tokens: TokenIds, terms: Terms, known: Collection[str]) -> Array:
+    """True for each text that is clearly in no `known` language.
+
+    Telling a language is slow, so a text made of the model's commonest words is taken on trust.
+    """
+    is_word = terms.is_word_.take(tokens.ids)
+    common = tokens.count(is_word & (tokens.ids <= COMMONEST_WORDS))
+    doubtful = common < USUAL_SHARE * tokens.count(is_word | (tokens.ids == 0))
+    found = np.zeros(len(texts), dtype=bool)
+    for row in np.flatnonzero(doubtful):
+        found[row] = language(texts[row], known) not in known
+    return found
 
 
 @dataclass(frozen=True)

@@ -37,15 +37,3 @@ class Ranges:
         enough = (held >= self.share) & (high - low == np.arange(order.shape[1]))
         first = np.arange(len(order)), enough.argmax(axis=1)
         return low[first], high[first]
-
-
-@dataclass(frozen=True)
-class CutoffRanges:
-    """Those of model files of formats 1 to 3."""
-
-    cutoffs: Array
-
-    def ends(self, probabilities: Array) -> tuple[Array, Array]:
-        """The first and last column that reaches its cut-off, or is the likeliest."""
-        inside = probabilities >= np.minimum(self.cutoffs, probabilities.max(axis=1, keepdims=True))
-        return inside.argmax(axis=1), len(self.cutoffs) - 1 - inside[:, ::-1].argmax(axis=1)

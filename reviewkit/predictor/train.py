@@ -6,6 +6,7 @@ from typing import Any
 
 import pandas as pd
 
+from reviewkit.data.copies import remember
 from reviewkit.data.corpus import Corpus
 from reviewkit.data.progress import stage
 from reviewkit.data.votes import helpfulness_target
@@ -18,7 +19,6 @@ from reviewkit.predictor.encoder.estimator import EncoderModel
 from reviewkit.predictor.encoder.scoring import Encoder
 from reviewkit.predictor.held_out import scores
 from reviewkit.predictor.helpfulness.estimator import fit_helpfulness
-from reviewkit.predictor.memory import remember
 from reviewkit.predictor.model import Model
 from reviewkit.predictor.stack.estimator import RatingModel
 from reviewkit.predictor.stack.scoring import Stack

@@ -1,4 +1,4 @@
-"""A run as a notebook sees it: its data, records, sentences, tables and recorded benchmarks."""
+"""A run as a notebook sees it: its data, records, sentences and tables."""
 
 import lazy_loader
 

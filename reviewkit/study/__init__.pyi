@@ -1,6 +1,5 @@
 # What the notebooks import. Each is loaded on first use.
-from . import benchmarks
-from .display import meaning, say, show, show_figure
+from .display import meaning, recorded, say, show, show_figure
 from .recommended import record_fine_tuned, record_helpfulness, record_joined
 from .results import Results
 from .study import (

@@ -12,6 +12,7 @@ from matplotlib.figure import Figure
 
 from reviewkit.evaluation.intervals import Difference
 from reviewkit.evaluation.metrics import METRICS
+from reviewkit.study.run import HOME
 
 FORMATS = {name: metric.format for name, metric in METRICS.items()}
 FORMATS |= dict.fromkeys(["share", "precision", "recall", "covered"], ".1%")
@@ -39,7 +40,7 @@ def show(table: pd.DataFrame, formats: str | Mapping[str, str] | None = None) ->
         dict.fromkeys(table, formats) if isinstance(formats, str) else FORMATS | {**(formats or {})}
     )
     # Words read best from the left, numbers from the right.
-    sides = ["left" if pd.api.types.is_string_dtype(table[c]) else "right" for c in table]
+    sides = ["left" if is_words(table[column]) else "right" for column in table]
     header = [str(column) for column in table]
     rows = [
         [cell(value, specs.get(column)) for column, value in zip(table, row, strict=True)]
@@ -61,6 +62,12 @@ def show(table: pd.DataFrame, formats: str | Mapping[str, str] | None = None) ->
     publish(html, pd.DataFrame(rows, columns=header).to_string(index=False))
 
 
+def recorded(name: str) -> pd.DataFrame:
+    """A table that the benchmark recorded. One named `module.function` is already worded."""
+    path = HOME / "data" / "benchmarks" / f"{name}.csv"
+    return pd.read_csv(path, index_col=0, dtype=str if "." in name else None)
+
+
 def show_figure(figure: Figure, path: Path | None = None) -> None:
     """Show a figure, and save it too if given a path."""
     figure.savefig(png := io.BytesIO(), format="png", metadata={"Software": None})
@@ -68,6 +75,11 @@ def show_figure(figure: Figure, path: Path | None = None) -> None:
         path.write_bytes(png.getvalue())
     width = round(figure.get_figwidth() * 96)
     display(Image(png.getvalue(), width=width, alt=figure.get_suptitle()))
+
+
+def is_words(column: pd.Series) -> bool:
+    is_text = pd.api.types.is_string_dtype(column.dropna())
+    return is_text and not column.dropna().str.match(r"[-+−–]?[\d.,]+%?(\*| [(/]|$)").all()
 
 
 def cell(value: Any, spec: str | None) -> str:

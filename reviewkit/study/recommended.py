@@ -32,7 +32,7 @@ def record_joined(study: Study) -> Sweep | None:
 
 
 def record_fine_tuned(study: Study) -> Sweep:
-    from reviewkit.predictor.encoder.device import use_every_core
+    from reviewkit.predictor.encoder.network import use_every_core
 
     use_every_core()
     model = EncoderModel(study.run.encoder, study.run.minutes)

@@ -1,17 +1,18 @@
 """All that the other notebooks of a run have left for the report, scored on the test reviews."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Self
 
 import pandas as pd
 
+from reviewkit.data.arrays import Array
 from reviewkit.data.writing import write_text
 from reviewkit.evaluation.helpfulness import Contest
 from reviewkit.evaluation.intervals import Scorer
-from reviewkit.evaluation.lengths import TITLES, by_length, short_titles
-from reviewkit.evaluation.metrics import soft_rmse
+from reviewkit.evaluation.metrics import METRICS, log_loss, soft_rmse
 from reviewkit.evaluation.predictions import Predictions
-from reviewkit.study.leaderboard import by_log_loss, leaderboard, results_csv
+from reviewkit.evaluation.slices import TITLES, by_length, short_titles
 from reviewkit.study.recommended import recommended_among, record_helpfulness, record_recommended
 from reviewkit.study.records import RatingRecord, helpfulness_records, rating_records
 from reviewkit.study.study import BASELINE, Study
@@ -100,3 +101,32 @@ class Results:
         path, as_typed = self.study.run.brief / "themes.csv", dict.fromkeys(THEME_TEXTS, str)
         themes = pd.read_csv(path, encoding="utf-8-sig", dtype=as_typed, keep_default_na=False)
         return themes[themes["stars_lost_low"] > 0].head(most)
+
+
+def by_log_loss(records: Mapping[str, RatingRecord], validation_ratings: Array) -> pd.Series:
+    """Validation log loss, best first. Models without probabilities have none, and come last."""
+    tried = {name: r.validation for name, r in records.items() if r.validation}
+    losses = {name: log_loss(validation_ratings, each) for name, each in tried.items()}
+    return pd.Series(losses).sort_values(kind="stable")
+
+
+def leaderboard(records: Mapping[str, RatingRecord], test: Scorer) -> pd.DataFrame:
+    """Every metric on the test rows, the most accurate model first."""
+    rows = {
+        name: {key: metric.measure(test.truth, record.test) for key, metric in METRICS.items()}
+        | {"training rows": record.rows, "training seconds": record.seconds}
+        for name, record in records.items()
+    }
+    board = pd.DataFrame.from_dict(rows, orient="index")
+    return board.sort_values(["accuracy", "soft RMSE"], ascending=[False, True])
+
+
+def results_csv(board: pd.DataFrame, estimates: pd.DataFrame, winner: str) -> str:
+    """The leaderboard for programs: snake_case columns, with the intervals of the `estimates`."""
+    board = board.copy()
+    for metric in estimates:
+        board[f"{metric} low"] = estimates[metric].map(lambda estimate: estimate.low)
+        board[f"{metric} high"] = estimates[metric].map(lambda estimate: estimate.high)
+    board["chosen"] = board.index == winner
+    board.columns = board.columns.str.lower().str.replace(r"\W", "_", regex=True)
+    return board.to_csv(index_label="model", float_format="%.6f")

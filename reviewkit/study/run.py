@@ -45,7 +45,8 @@ class Run:
                 source, place = str(path), str(path.resolve())
             stem = re.sub(r"[^\w.]+", "-", Path(name_of(source)).stem)[:60]
             name = f"{stem}-{hashlib.sha256(os.fsencode(place)).hexdigest()[:8]}"
-        return cls(source, (folder or Path("build", name + "-quick" * quick)).absolute(), quick)
+        folder = folder or Path("build", f"{name}-quick" if quick else name)
+        return cls(source, folder.absolute(), quick)
 
     @classmethod
     def current(cls) -> "Run":

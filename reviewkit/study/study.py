@@ -17,9 +17,8 @@ from reviewkit.data.split import SHARES
 from reviewkit.data.table import Reading
 from reviewkit.data.votes import helpfulness_target
 from reviewkit.evaluation.intervals import Scorer
-from reviewkit.evaluation.lengths import short_titles
 from reviewkit.evaluation.predictions import Predictions, fit, predict
-from reviewkit.evaluation.sentences import sentences
+from reviewkit.evaluation.slices import sentences, short_titles
 from reviewkit.evaluation.sweeps import Features, Sweep, sweep
 from reviewkit.predictor.encoder.hub import default_encoder
 from reviewkit.study.display import show_figure
@@ -27,8 +26,8 @@ from reviewkit.study.records import RatingRecord
 from reviewkit.study.run import Run
 from reviewkit.text.bag_of_words import BagOfWords
 from reviewkit.text.cleaning import Cleaner
-from reviewkit.text.contacts import masked
 from reviewkit.text.language import is_english
+from reviewkit.text.privacy import masked
 
 BASELINE = "Majority class"
 NOT_ENGLISH = (

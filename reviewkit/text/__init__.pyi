@@ -2,7 +2,7 @@
 from .bag_of_words import BagOfWords
 from .cleaning import FULL, LIGHT, Cleaner, is_word, stop_words
 from .lexicon import happiness, polar_counts
-from .sharing import FEWEST_SHARING, shared_terms
+from .privacy import FEWEST_SHARING, shared_terms
 from .tables import americanize
 from .token_ids import TokenIds
 from .tree_features import HAPPINESS, LENGTH, TreeFeatures, question

@@ -10,7 +10,6 @@ from typing import Any
 
 import pyarrow.compute as pc
 
-from reviewkit.text.contractions import BARE, REJOIN, expand_contractions
 from reviewkit.text.pieces import Rewrite, arrow, cut, locate, rewrite
 from reviewkit.text.token_ids import TokenIds, Vocabulary, expanded
 
@@ -27,6 +26,25 @@ MARKUP = (  # Entities first, because exports often escape their tags: "&lt;br /
 BETWEEN_WORDS = "[–—…“”\N{NO-BREAK SPACE}]"
 PARTING = Rewrite(BETWEEN_WORDS, re.compile(BETWEEN_WORDS), lambda match: f" {match[0]} ")
 ASCII_TOKEN = re.compile(r"[a-z0-9]+(?:'[a-z]+)*|[!-~]")
+
+
+NEGATED = "do|does|did|is|are|was|were|has|have|had|could|should|would|must|might|need"
+SUFFIXES = {"re": "are", "ve": "have", "ll": "will", "m": "am", "d": "would"}
+IRREGULAR = {"ca": "can", "wo": "will", "sha": "shall", "ai": "is"}
+WHOLE_WORDS = {"cannot": "can not", "im": "i am", "ive": "i have"}
+
+# The apostrophe may be missing only where no other common word is spelled that way: "dont", but
+# not "shell", "well" or "ill".
+CONTRACTION = re.compile(
+    rf"\b(?:({NEGATED}|{'|'.join(IRREGULAR)})n'?t"
+    r"|(it|that|there|here|he|she|what|who|where|how)'s"
+    rf"|({'|'.join(WHOLE_WORDS)}))\b"
+    rf"|(?<=[a-z])'({'|'.join(SUFFIXES)})\b(?!'\B)"
+)
+BARE = {f"{verb}nt" for verb in [*NEGATED.split("|"), *IRREGULAR]} | set(WHOLE_WORDS)
+# Some data comes already tokenized: "do n't", "it 's".
+ENDINGS = f"(?i:n['’]t|['’](?:s|{'|'.join(SUFFIXES)}))"
+REJOIN = Rewrite(f" {ENDINGS}", re.compile(rf" (?<=\w )(?={ENDINGS}\b(?!['’]))"), lambda _: "")
 
 
 @dataclass(frozen=True)
@@ -87,7 +105,7 @@ class Tokenizer:
 
     @property
     def rewrites(self) -> list[Rewrite]:
-        return [*MARKUP * self.markup, *[REJOIN] * self.contractions, PARTING]
+        return [*(MARKUP if self.markup else []), *([REJOIN] if self.contractions else []), PARTING]
 
     @cached_property
     def respelt(self) -> Any:
@@ -113,3 +131,17 @@ class Tokenizer:
 
 def lower(text: str) -> str:
     return text.lower().replace("’", "'").replace("´", "'")
+
+
+def expand_contractions(text: str) -> str:
+    """Lower-case text with "didn't" as "did not". The possessive in "mom's dress" stays."""
+    return CONTRACTION.sub(expansion, text)
+
+
+def expansion(match: re.Match[str]) -> str:
+    verb, pronoun, word, suffix = match.groups()
+    if verb:
+        return f"{IRREGULAR.get(verb, verb)} not"
+    if pronoun:
+        return f"{pronoun} is"
+    return WHOLE_WORDS[word] if word else f" {SUFFIXES[suffix]}"

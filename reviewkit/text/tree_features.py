@@ -8,7 +8,7 @@ from sklearn.base import BaseEstimator, TransformerMixin
 
 from reviewkit.text.bag_of_words import BagOfWords
 from reviewkit.text.lexicon import happiness
-from reviewkit.text.sharing import FEWEST_SHARING
+from reviewkit.text.privacy import FEWEST_SHARING
 
 # In capitals, which no token has.
 HAPPINESS, LENGTH = "HAPPINESS", "LENGTH"

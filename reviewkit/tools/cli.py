@@ -3,7 +3,7 @@
 import json
 import os
 import signal
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import fields, replace
 from functools import partial, wraps
 from inspect import Parameter, signature
@@ -35,6 +35,14 @@ Source = Annotated[
 ]
 ModelFile = Annotated[
     str, typer.Argument(help="A file from `reviewkit train`, or general, which needs no training.")
+]
+Texts = Annotated[
+    str,
+    typer.Argument(help="A table of texts, or plain text with one a line; - is standard input."),
+]
+CsvFile = Annotated[Path, typer.Option(help="The CSV file to write.")]
+RunFolder = Annotated[
+    Path | None, typer.Option(help="The run's folder.", show_default="build/<name>")
 ]
 
 
@@ -89,25 +97,20 @@ def cause(error: Exception) -> str:
     return f"Cannot use {error.filename or 'a file'}: {error.strerror}."
 
 
-def reads_reviews(command: Callable[..., None]) -> Callable[..., None]:
-    """Give the command an option for each field of `Options`."""
+def with_reading_options(command: Callable[..., None], names: Sequence[str]) -> Callable[..., None]:
+    """Give the command an option for each of these fields of `Options`."""
 
     @wraps(command)
     def run(**given: Any) -> None:
         given["text"] = given["text"] or os.environ.get("REVIEWKIT_TEXT") or None
-        options = Options(**{field.name: given.pop(field.name) for field in fields(Options)})
+        options = Options(**{name: given.pop(name) for name in names})
         command(**given, options=options)
 
     parameters = [p for p in signature(command).parameters.values() if p.name != "options"]
-    for field in fields(Options):
+    for field in (field for field in fields(Options) if field.name in names):
         several = field.name == "text"  # Click would split its variable at spaces.
-        option = typer.Option(
-            None,
-            help=field.metadata["help"],
-            # This is how `make` hands them over.
-            envvar=None if several else f"REVIEWKIT_{field.name.upper()}",
-            show_envvar=False,
-        )
+        variable = None if several else f"REVIEWKIT_{field.name.upper()}"  # From `make`.
+        option = typer.Option(None, help=field.metadata["help"], envvar=variable, show_envvar=False)
         kind = list[str] | None if several else str | None
         parameters.append(
             Parameter(field.name, Parameter.KEYWORD_ONLY, default=option, annotation=kind)
@@ -116,13 +119,21 @@ def reads_reviews(command: Callable[..., None]) -> Callable[..., None]:
     return run
 
 
+reads_reviews = partial(with_reading_options, names=[field.name for field in fields(Options)])
+reads_texts = partial(
+    with_reading_options, names=["text", "title", "sheet", "encoding", "separator"]
+)
+
+
 def budget(encoder: str | None, minutes: float | None, fast: bool) -> float:
     """The minutes of fine-tuning that these options ask for."""
     if fast and encoder:
         raise DataError("--fast uses no encoder, so give only one of --fast and --encoder.")
     if minutes and not encoder:
         raise DataError("--minutes is the time for fine-tuning an encoder, so give --encoder too.")
-    check_minutes(minutes := DEFAULT_MINUTES * bool(encoder) if minutes is None else minutes)
+    if minutes is None:
+        minutes = DEFAULT_MINUTES if encoder else 0
+    check_minutes(minutes)
     return minutes
 
 
@@ -147,9 +158,7 @@ def inspect(
 @reads_reviews
 def report(
     file: Source = "clothing",
-    out: Annotated[
-        Path | None, typer.Option(help="The folder to write to.", show_default="build/<name>")
-    ] = None,
+    out: RunFolder = None,
     quick: Annotated[bool, from_make("quick", "The answer without the lessons.")] = False,
     only: Annotated[str | None, typer.Option(help="Run one notebook, such as 03.")] = None,
     encoder: Encoder = None,
@@ -248,7 +257,7 @@ def train(
     )
     typer.echo(
         f"Saved {out}, after refitting it on all {len(corpus.reviews):,} reviews. The scores are"
-        " from before that refit." + " The encoder was not fine-tuned again." * bool(minutes)
+        " from before that refit." + (" The encoder was not fine-tuned again." if minutes else "")
     )
 
 
@@ -273,11 +282,9 @@ def evaluate(model: ModelFile, file: Source, fast: Fast = False, *, options: Opt
 @reads_reviews
 def predict(
     model: ModelFile,
-    file: Annotated[
-        str, typer.Argument(help="Reviews, or plain text with one a line; - is standard input.")
-    ] = "-",
+    file: Texts = "-",
     *,
-    out: Annotated[Path, typer.Option(help="The CSV file to write.")],
+    out: CsvFile,
     themes: Annotated[
         Path | None, typer.Option(help="A brief's themes.txt, or your own. Adds the column themes.")
     ] = None,
@@ -321,24 +328,17 @@ def network(meaning: str) -> Any:
 
 
 @command
+@reads_texts
 def brands(
-    file: Annotated[
-        str,
-        typer.Argument(
-            help="Tweets or articles, or plain text with one a line; - is standard input."
-        ),
-    ],
-    out: Annotated[Path, typer.Option(help="The CSV file to write.")],
+    file: Texts,
+    out: CsvFile,
     dictionary: Annotated[Path | None, typer.Option(help="Your own file of brands.")] = None,
     headlines: Annotated[bool, flag("--headlines", "Add one to each mobile-tech article.")] = False,
     gloss: Annotated[bool, flag("--gloss", "Add Hindi and Hinglish in English words.")] = False,
     encoder: Annotated[str | None, network("Judge English with this frozen encoder.")] = None,
     writer: Annotated[str | None, network("Fine-tune this T5 for English headlines.")] = None,
-    text: Annotated[list[str] | None, typer.Option(help="The column of texts, or several.")] = None,
-    title: Annotated[str | None, typer.Option(help="The column of titles, or none.")] = None,
-    sheet: Annotated[str | None, typer.Option(help="The workbook's sheet.")] = None,
-    encoding: Annotated[str | None, typer.Option(help="The text encoding, such as cp1251.")] = None,
-    separator: Annotated[str | None, typer.Option(help="The character between cells.")] = None,
+    *,
+    options: Options,
 ) -> None:
     """Write each text's language, topic and brands, and the sentiment towards each brand."""
     from reviewkit.data.reading.files import local, name_of
@@ -346,7 +346,6 @@ def brands(
     from reviewkit.findings.brands.pipeline import Pipeline
     from reviewkit.tools.commands import brands
 
-    options = Options(text=text, title=title, sheet=sheet, encoding=encoding, separator=separator)
     check_csv("brands", out, options, file, dictionary or DEFAULT)
     if writer:
         require("--writer")
@@ -372,9 +371,7 @@ def explain(
 @reads_reviews
 def demo(
     file: Source = "clothing",
-    out: Annotated[
-        Path | None, typer.Option(help="The run's folder.", show_default="build/<name>")
-    ] = None,
+    out: RunFolder = None,
     model: Annotated[str | None, from_make("model", "A saved model to show, or general.")] = None,
     fast: Fast = False,
     *,

@@ -1,7 +1,7 @@
 import pandas as pd
 import pytest
 
-from reviewkit.data.scale import ends_of
+from reviewkit.data.table import ends_of
 
 
 @pytest.mark.parametrize(

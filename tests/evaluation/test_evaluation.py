@@ -6,11 +6,11 @@ from sklearn.dummy import DummyClassifier
 from sklearn.linear_model import LinearRegression
 from sklearn.svm import LinearSVC
 
-from reviewkit.evaluation import lengths, metrics
+from reviewkit.evaluation import metrics, slices
 from reviewkit.evaluation.intervals import Difference, Scorer
 from reviewkit.evaluation.metrics import METRICS
 from reviewkit.evaluation.predictions import Predictions, fit, predict
-from reviewkit.evaluation.verdicts import standing
+from reviewkit.evaluation.verdicts import place_among_rivals
 
 SCALE = np.array([1, 2, 3])
 
@@ -142,17 +142,17 @@ def test_a_bound_that_rounds_to_zero_does_not_look_like_zero():
 
 def test_the_winners_standing_names_those_it_does_not_beat():
     verdicts = pd.Series({"a": "worse", "b": "better", "c": "no clear difference"}, name="accuracy")
-    assert standing(verdicts) == (
+    assert place_among_rivals(verdicts) == (
         "In accuracy it is clearly ahead of 1 of the 3 others; "
         "it cannot be told from “c”; it is behind “b”."
     )
     one = pd.Series({"a": "worse"}, name="accuracy")
-    assert standing(one) == "In accuracy it is clearly ahead of “a”."
+    assert place_among_rivals(one) == "In accuracy it is clearly ahead of “a”."
 
 
 def test_bands_of_length_and_the_sides_of_short_reviews():
     texts = pd.Series(["Bad", "a b c d", "a b c d e", "a " * 20, "a " * 21])
-    assert [rows.sum() for rows in lengths.by_length(texts).values()] == [2, 2, 1]
+    assert [rows.sum() for rows in slices.by_length(texts).values()] == [2, 2, 1]
     said = np.array([5, 1, 5, 5, 5, 1])
-    found = lengths.sides(np.array([1, 2, 4, 5, 5, 3]), Predictions(np.arange(1, 6), said, said))
+    found = slices.sides(np.array([1, 2, 4, 5, 5, 3]), Predictions(np.arange(1, 6), said, said))
     assert found == {"complaints": 2, "right_side": 0.75, "complaints_given_top": 0.5}

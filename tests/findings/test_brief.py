@@ -13,7 +13,7 @@ from reviewkit.data.votes import Votes
 from reviewkit.findings.briefing import alerts, brief_with
 from reviewkit.findings.changes import RATING
 from reviewkit.findings.costs import stars_lost
-from reviewkit.findings.merit import updated
+from reviewkit.findings.show_first import updated
 from reviewkit.text.clauses import clauses
 
 
@@ -109,12 +109,14 @@ def test_a_product_is_tested_as_fisher_would():
 def test_shorter_reviews_are_no_change_in_a_theme_but_a_lower_rating_is_one():
     random, late = np.random.default_rng(0), np.arange(720) >= 366
     sizes = np.where(random.random(720) < np.where(late, 0.1, 0.9), 800, 60)
-    reviews = pd.DataFrame({"text": ["x" * size for size in sizes], "rating": 4, "height": 0.75})
+    reviews = pd.DataFrame(
+        {"text": ["x" * size for size in sizes], "rating": 4, "scaled_rating": 0.75}
+    )
     reviews["date"] = pd.date_range("2020-01-01", periods=720)
     has = pd.DataFrame({"leak": random.random(720) < sizes / 1600})
     assert has["leak"][~late].mean() > 3 * has["leak"][late].mean()
     assert alerts(reviews, has).empty
-    reviews.loc[late, ["rating", "height"]] = 3, 0.5
+    reviews.loc[late, ["rating", "scaled_rating"]] = 3, 0.5
     assert alerts(reviews, has)[["theme", "date"]].values.tolist() == [
         [RATING, pd.Timestamp("2021")]
     ]

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from reviewkit.data.errors import DataError
-from reviewkit.findings.briefing import alerts, with_heights
+from reviewkit.findings.briefing import alerts, with_scaled_ratings
 from reviewkit.findings.periods import compare, dividing_days, on_one_scale
 
 DAYS = pd.date_range("2023-01-01", "2024-12-31")
@@ -21,7 +21,7 @@ def reviews_of(*means, seed=0):
         ).assign(product=f"P{number}", text="x")
         for number, mean in enumerate(means)
     ]
-    return with_heights(pd.concat(tables, ignore_index=True), (1, 5))
+    return with_scaled_ratings(pd.concat(tables, ignore_index=True), (1, 5))
 
 
 def found_in(reviews):

@@ -10,7 +10,7 @@ from brief_samples import shop, word_counting_model
 import reviewkit
 from reviewkit.data.errors import DataError
 from reviewkit.findings.briefing import brief_with
-from reviewkit.findings.themes import choosing, file
+from reviewkit.findings.themes import file, finding
 from reviewkit.findings.themes.complaints import judged, read_clauses
 from reviewkit.findings.themes.discovery import words_of_fault
 from reviewkit.findings.themes.file import Theme, read_themes, themes_text
@@ -57,14 +57,14 @@ def test_each_fault_gets_its_name_and_all_its_reviews(small_catalogue):
 def test_a_rare_fault_keeps_its_place_if_it_is_grave_or_sits_on_one_product(
     small_catalogue, monkeypatch
 ):
-    monkeypatch.setattr(choosing, "MOST_THEMES", 5)
+    monkeypatch.setattr(finding, "MOST_THEMES", 5)
     parts = {"lid leaks": 60, "battery drains": 50, "motor rattles": 40, "handle rattles": 30}
     parts |= {"spout rattles": 20, "roof leaks rain": 12, "rash on my skin": 6}
     clauses = as_clauses([part for part, n in parts.items() for _ in range(n)])
     products = clauses["clause"].str.contains("roof").map({True: "shed", False: "jug"})
-    reviews = pd.DataFrame({"text": "x", "height": 0, "product": products})
+    reviews = pd.DataFrame({"text": "x", "scaled_rating": 0, "product": products})
     names = [
-        theme.name for theme in choosing.choose(clauses, candidates(clauses), reviews, hearing(1))
+        theme.name for theme in finding.choose(clauses, candidates(clauses), reviews, hearing(1))
     ]
     assert names == ["Leaks", "Battery life", MOTOR, "Skin reaction", "Leaking roof"]
 

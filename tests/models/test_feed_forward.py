@@ -4,8 +4,7 @@ from samples import made_up_reviews
 from scipy.optimize import approx_fprime
 from scipy.sparse import csr_matrix
 
-from reviewkit.evaluation.sweeps import Features
-from reviewkit.models.early_stopping import stop_early
+from reviewkit.evaluation.sweeps import Features, stop_early
 from reviewkit.models.feed_forward import FeedForward, Network, gradient, loss, pretrained_start
 from reviewkit.study.study import word_and_bigram_tfidf
 from reviewkit.text.cleaning import Cleaner

@@ -10,11 +10,9 @@ from sklearn.model_selection import GridSearchCV
 from sklearn.naive_bayes import MultinomialNB
 from sklearn.pipeline import make_pipeline
 
-from reviewkit.evaluation.sweeps import Features
-from reviewkit.models.early_stopping import stop_early
-from reviewkit.models.minibatches import minibatches
+from reviewkit.evaluation.sweeps import Features, stop_early
 from reviewkit.models.naive_bayes import NaiveBayes
-from reviewkit.models.rmlr import RMLR, DivergenceError, gradient, loss
+from reviewkit.models.rmlr import RMLR, DivergenceError, gradient, loss, minibatches
 from reviewkit.models.softmax import log_softmax
 from reviewkit.text.bag_of_words import BagOfWords
 from reviewkit.text.cleaning import Cleaner

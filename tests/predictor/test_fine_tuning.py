@@ -88,7 +88,7 @@ def test_a_long_review_is_read_at_its_start_and_its_end(tiny):
 def test_a_time_budget_cuts_the_steps_and_still_brings_the_rate_down(monkeypatch):
     import torch
 
-    from reviewkit.predictor.encoder.descent import descend
+    from reviewkit.predictor.encoder.tuning import descend
 
     weight, places = torch.zeros(1, requires_grad=True), []
     monkeypatch.setattr("time.monotonic", lambda: len(places))  # A step takes a second.
@@ -109,15 +109,15 @@ def test_a_time_budget_cuts_the_steps_and_still_brings_the_rate_down(monkeypatch
 def test_bfloat16_is_used_only_on_a_cpu_that_has_it(features, expected, monkeypatch):
     import torch
 
-    from reviewkit.predictor.encoder import device
+    from reviewkit.predictor.encoder import network
 
     monkeypatch.setattr(torch.accelerator, "current_accelerator", lambda **_: None)
     monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: features)
-    assert (device.precision() == torch.bfloat16) == expected
+    assert (network.precision() == torch.bfloat16) == expected
 
 
 def test_it_learns_in_float32_too(tiny, monkeypatch):
-    monkeypatch.setattr("reviewkit.predictor.encoder.device.has_bfloat16", lambda: False)
+    monkeypatch.setattr("reviewkit.predictor.encoder.network.has_bfloat16", lambda: False)
     rows = made_up_reviews(900)
     network = EncoderModel(tiny).fit(rows["text"], rows["rating"]).encoder_.reader
     assert np.corrcoef(network.scores(rows["text"].tolist())[:, -1], rows["rating"])[0, 1] > 0.5
@@ -191,7 +191,7 @@ def test_an_encoder_with_only_a_slow_tokenizer_is_refused(tiny, monkeypatch):
 def test_the_hub_is_never_asked_to_convert_a_model(tiny, monkeypatch):
     import transformers
 
-    from reviewkit.predictor.encoder.pretrained import pretrained
+    from reviewkit.predictor.encoder.network import pretrained
 
     monkeypatch.delenv("DISABLE_SAFETENSORS_CONVERSION", raising=False)
     pretrained(tiny, transformers.AutoModel)
@@ -201,7 +201,7 @@ def test_the_hub_is_never_asked_to_convert_a_model(tiny, monkeypatch):
 def test_no_step_insists_on_a_kernel_that_apples_gpu_lacks(monkeypatch):
     import torch
 
-    from reviewkit.predictor.encoder.descent import descend
+    from reviewkit.predictor.encoder.tuning import descend
 
     monkeypatch.setattr("torch.nn.utils.clip_grad._has_foreach_support", lambda *_: False)
     monkeypatch.setattr("torch.nn.utils.clip_grad._device_has_foreach_support", lambda *_: False)

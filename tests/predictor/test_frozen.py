@@ -24,7 +24,7 @@ from reviewkit.data import progress
 from reviewkit.data.copies import copy_key
 from reviewkit.data.corpus import prepare
 from reviewkit.data.errors import DataError
-from reviewkit.evaluation.sentences import sentences
+from reviewkit.evaluation.slices import sentences
 from reviewkit.predictor import general
 from reviewkit.predictor.encoder import examples, head, hub, scoring
 from reviewkit.predictor.encoder.checkpoints import frozen_network

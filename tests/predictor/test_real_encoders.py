@@ -10,10 +10,16 @@ import pytest
 
 from reviewkit import EncoderModel, RatingModel, load_model
 from reviewkit.data.corpus import prepare
-from reviewkit.evaluation.lengths import by_length, short_titles, sides
 from reviewkit.evaluation.metrics import soft_rmse
 from reviewkit.evaluation.predictions import fit, predict
-from reviewkit.evaluation.sentences import SINCERE, right_by_kind, sentences
+from reviewkit.evaluation.slices import (
+    SINCERE,
+    by_length,
+    right_by_kind,
+    sentences,
+    short_titles,
+    sides,
+)
 from reviewkit.predictor.encoder.examples import practice
 
 pytestmark = pytest.mark.hub

@@ -7,14 +7,14 @@ from hypothesis import strategies as st
 from sklearn.feature_extraction.text import CountVectorizer
 
 from reviewkit.predictor.stack import terms as terms_module
-from reviewkit.predictor.stack.families import moods, spellings
 from reviewkit.predictor.stack.phrase_table import PhraseTable
 from reviewkit.predictor.stack.scopes import negated, opening
 from reviewkit.predictor.stack.terms import Terms
+from reviewkit.predictor.stack.training_set import moods, spellings
 from reviewkit.text.cleaning import Cleaner
-from reviewkit.text.contractions import IRREGULAR, NEGATED, WHOLE_WORDS
 from reviewkit.text.lexicon import lexicon
 from reviewkit.text.tables import default_tokenizer
+from reviewkit.text.tokenizer import IRREGULAR, NEGATED, WHOLE_WORDS
 
 PARTS = [
     "Do",

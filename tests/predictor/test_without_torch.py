@@ -11,7 +11,7 @@ from typer.testing import CliRunner
 from reviewkit.models.softmax import log_softmax
 from reviewkit.predictor.encoder import extra
 from reviewkit.predictor.encoder.estimator import held_out
-from reviewkit.predictor.encoder.mixing import fit_mix
+from reviewkit.predictor.encoder.head import fit_mix
 from reviewkit.predictor.encoder.scoring import mixed, trusting
 from reviewkit.tools.cli import app
 

@@ -9,8 +9,8 @@ from reviewkit.evaluation.metrics import METRICS
 from reviewkit.evaluation.sweeps import sweep
 from reviewkit.models.naive_bayes import NaiveBayes
 from reviewkit.study.display import meaning
-from reviewkit.study.leaderboard import by_log_loss
 from reviewkit.study.records import rating_records
+from reviewkit.study.results import by_log_loss
 from reviewkit.study.run import Run
 from reviewkit.study.study import Study
 from reviewkit.text.bag_of_words import BagOfWords

@@ -1,6 +1,6 @@
 import pytest
 
-from reviewkit.text.contacts import masked
+from reviewkit.text.privacy import masked
 
 
 @pytest.mark.parametrize(

@@ -127,7 +127,10 @@ def test_the_pages_work_offline_on_a_phone_and_a_laptop(tmp_path):
     names = list(write(published(notebooks()) | awkward, tmp_path))
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        page, asked = browser.new_page(viewport={"width": 390, "height": 844}, offline=True), []
+        page, asked = (
+            browser.new_page(viewport={"width": 390, "height": 844}, offline=True),
+            [],
+        )
         page.on("request", lambda request: asked.append(request.url))
         page.goto((tmp_path / names[0]).as_uri())
         for name in names:

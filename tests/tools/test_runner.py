@@ -22,7 +22,7 @@ from reviewkit.data.reading.options import Options
 from reviewkit.data.reading.sources import checksum
 from reviewkit.study.run import Run
 from reviewkit.tools.cli import app
-from reviewkit.tools.report import execution, runner, workers
+from reviewkit.tools.report import execution, runner
 from reviewkit.tools.report.execution import NotebookError, execute
 from reviewkit.tools.report.notebooks import Notebook
 
@@ -142,14 +142,8 @@ def test_a_run_never_replaces_its_input(lesson, tmp_path):
     assert contents(tmp_path) == before
 
 
-@pytest.mark.parametrize("has_listing", [True, False])
-def test_a_run_on_other_reviews_removes_its_own_files_and_no_others(
-    lesson, run, parquet, has_listing
-):
+def test_a_run_on_other_reviews_removes_its_own_files_and_no_others(lesson, run, parquet):
     assert report(run).exit_code == 0
-    if not has_listing:  # As the first releases left it.
-        (run.folder / "records/written.json").unlink()
-        run.stamp("table").unlink()
     mine = {"figures/01_sales.png", "records/01/notes.txt", "02_plan.html"}
     for name in mine:
         (run.folder / name).write_text("mine")
@@ -224,10 +218,10 @@ def test_as_many_kernels_run_as_the_cores_and_the_memory_allow(
     tmp_path, monkeypatch, cores, free_gb, limit, characters, kernels
 ):
     (path := tmp_path / "memory.max").write_text(f"{limit}\n")
-    monkeypatch.setattr(workers, "LIMIT_FILES", [path, tmp_path / "missing"])
+    monkeypatch.setattr(execution, "LIMIT_FILES", [path, tmp_path / "missing"])
     monkeypatch.setattr("joblib.cpu_count", lambda: cores)
     monkeypatch.setattr("psutil.virtual_memory", lambda: SimpleNamespace(available=free_gb * 1e9))
-    assert workers.kernels_at_once(characters) == kernels
+    assert execution.kernels_at_once(characters) == kernels
 
 
 def test_no_link_is_dead_after_one_notebook_or_all_or_a_quick_run(study_of, run):

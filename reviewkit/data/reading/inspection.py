@@ -8,8 +8,7 @@ from reviewkit.data.errors import quoted
 from reviewkit.data.reading import dates
 from reviewkit.data.reading.columns import Columns, as_typed, text_option
 from reviewkit.data.reading.formats.grid import Batch
-from reviewkit.data.scale import ends_of
-from reviewkit.data.table import Reading
+from reviewkit.data.table import Reading, ends_of
 
 ALWAYS_STATED = ("text", "rating", "title", "product", "date", "helpful_votes")
 MOST_OFFERED = 5  # More options do not read as a sentence. `inspect --json` lists them all.

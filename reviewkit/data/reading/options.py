@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from reviewkit.data.errors import DataError
-from reviewkit.data.scale import Ends
+from reviewkit.data.table import Ends
 
 DECIMAL = r"-?\d+(?:\.\d+)?"
 

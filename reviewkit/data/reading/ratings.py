@@ -10,7 +10,7 @@ import pandas as pd
 from reviewkit.data.errors import DataError
 from reviewkit.data.reading.cells import parsed
 from reviewkit.data.reading.names import PATTERNS
-from reviewkit.data.scale import USUAL_TOPS, Ends
+from reviewkit.data.table import USUAL_TOPS, Ends
 
 SPELLED = ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"]
 NUMBER = rf"(?:[-+]?\d{{1,6}}(?:[.,]\d{{1,17}})?(?:e[-+]0\d)?|{'|'.join(SPELLED)})"

@@ -13,7 +13,7 @@ from reviewkit.data.reading import limits, ratings
 from reviewkit.data.reading.cells import stated, strings
 from reviewkit.data.reading.formats.grid import Batch
 from reviewkit.data.reading.options import Options
-from reviewkit.data.scale import ends_of
+from reviewkit.data.table import ends_of
 
 SEED = 0
 TOTALS = re.compile(r"(?:(?:grand |sub)?totals?|sum|(average|mean))(?: rating)?:?", re.IGNORECASE)

@@ -9,9 +9,8 @@ from transformers import AutoModelForSeq2SeqLM
 
 from reviewkit.data.arrays import Array, in_parts
 from reviewkit.data.progress import Job
-from reviewkit.predictor.encoder.descent import descend
-from reviewkit.predictor.encoder.network import padded
-from reviewkit.predictor.encoder.pretrained import pretrained
+from reviewkit.predictor.encoder.network import padded, pretrained
+from reviewkit.predictor.encoder.tuning import descend
 
 READ, WRITTEN, BATCH = 128, 40, 16  # Tokens of each text, and of its headline; texts at once.
 TASK = "summarize: "  # T5 is told its task before each text.

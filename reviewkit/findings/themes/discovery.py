@@ -12,7 +12,7 @@ from reviewkit.findings.themes.file import Theme, bundled
 from reviewkit.findings.themes.likeness import ALIKE, STEM, Encoders, Likeness
 from reviewkit.findings.themes.phrases import common_elsewhere, empty_words, words_in
 from reviewkit.text.lexicon import lexicon
-from reviewkit.text.sharing import FEWEST_SHARING
+from reviewkit.text.privacy import FEWEST_SHARING
 
 NAME = "Complaints that mention “{}”"
 MOST_JUDGED = 2500  # Clauses, which take a few seconds.

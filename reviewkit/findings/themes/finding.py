@@ -1,19 +1,23 @@
-"""From reviews to their themes. The brief and `predict --themes` both count by this."""
+"""Choose a file's themes, and find their mentions. The brief and `predict --themes` count alike."""
 
 from dataclasses import dataclass
 
+import numpy as np
 import pandas as pd
 
 from reviewkit.data.errors import DataError
 from reviewkit.data.progress import stage
 from reviewkit.data.table import documents
-from reviewkit.findings.themes.choosing import choose
+from reviewkit.findings.products import FEWEST_MENTIONS, product_alerts
 from reviewkit.findings.themes.complaints import read_clauses
-from reviewkit.findings.themes.discovery import is_true_to_name, word_of
-from reviewkit.findings.themes.file import Theme
+from reviewkit.findings.themes.discovery import discover, holds_word, is_true_to_name, word_of
+from reviewkit.findings.themes.file import Theme, bundled, trades
 from reviewkit.findings.themes.likeness import Encoders
-from reviewkit.findings.themes.matching import match
+from reviewkit.findings.themes.matching import SURE, match
 from reviewkit.findings.themes.screening import candidates
+
+MOST_THEMES = 25  # A longer list is not read.
+FEWEST_GRAVE = 2  # Sure mentions. A single one is too often a figure of speech.
 
 
 @dataclass(frozen=True)
@@ -59,3 +63,63 @@ def theme_names(reviews: pd.DataFrame, themes: list[Theme], encoders: Encoders) 
         raise DataError("Themes in other languages need the multilingual encoder. Try again later.")
     mentions = found.mentions.drop_duplicates(["row", "theme"])
     return mentions.groupby("row")["theme"].agg("; ".join).reindex(reviews.index).astype("str")
+
+
+def choose(
+    clauses: pd.DataFrame, table: pd.DataFrame, reviews: pd.DataFrame, encoders: Encoders
+) -> list[Theme]:
+    """`table` has the `candidates` among the clauses. The unhappy reviews count most.
+
+    Three fifths of the places go to the commonest. Then come the grave faults, and up to a fifth
+    that are one product's own, since both may be rare.
+    """
+    catalogue = bundled("catalogue")
+    with stage(0.85):
+        mentions = match(table, catalogue, encoders)
+    discovered = discover(clauses, mentions, encoders)
+    if discovered:
+        is_left = ~table["clause"].isin(mentions["clause"])
+        has_word = np.any([holds_word(table["text"], theme) for theme in discovered], axis=0)
+        mentions = pd.concat([mentions, match(table[is_left & has_word], discovered, encoders)])
+    candidates = {theme.name: theme for theme in catalogue + discovered}
+
+    has = marks(mentions, present(mentions, candidates), reviews.index)
+    unhappiness = has.T @ (1 - reviews["scaled_rating"])
+    ranked = unhappiness.sort_values(ascending=False, kind="stable").index.tolist()
+    strays = of_other_trades(has)
+    usual = [name for name in ranked if name not in strays]
+    common = usual[: MOST_THEMES * 3 // 5]
+    spare = [name for name in ranked if name not in common]
+    grave = [name for name in spare if candidates[name].is_grave]
+    peculiar = dict.fromkeys(product_alerts(reviews, has[spare])["theme"])
+    rare = grave + list(peculiar)[: MOST_THEMES // 5]
+    chosen = [candidates[name] for name in dict.fromkeys(common + rare + usual)][:MOST_THEMES]
+    return chosen
+
+
+def of_other_trades(has: pd.DataFrame) -> set[str]:
+    """Faults of a trade that has hardly any of the mentions, such as tight clothes in a lounge."""
+    counts = has.sum()
+    rare = (names for names in trades() if counts.filter(names).sum() < counts.sum() / 25)
+    return {name for names in rare for name in names}
+
+
+def present(mentions: pd.DataFrame, candidates: dict[str, Theme]) -> list[str]:
+    """Those of which several reviews speak, and a quarter of them surely.
+
+    A fault of another trade gathers only near misses.
+    """
+    found = []
+    for name, best in mentions.groupby(["theme", "row"])["match"].max().groupby("theme"):
+        sure = (best >= SURE).sum()
+        if name in candidates and sure >= len(best) / 4:
+            is_grave = candidates[name].is_grave and sure >= FEWEST_GRAVE
+            if is_grave or len(best) >= FEWEST_MENTIONS:
+                found.append(name)
+    return found
+
+
+def marks(mentions: pd.DataFrame, names: list[str], rows: pd.Index) -> pd.DataFrame:
+    """True where a review has a theme."""
+    found = {name: rows.isin(mentions["row"][mentions["theme"] == name]) for name in names}
+    return pd.DataFrame(found, rows, dtype=bool)

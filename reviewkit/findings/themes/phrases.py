@@ -10,7 +10,7 @@ from wordfreq import top_n_list
 
 from reviewkit.text.cleaning import stop_words
 from reviewkit.text.language import ENGLISH, LISTED
-from reviewkit.text.sharing import FEWEST_SHARING
+from reviewkit.text.privacy import FEWEST_SHARING
 from reviewkit.text.tokenizer import lower
 
 # In a script without spaces, two letters stand for a word.

@@ -22,13 +22,8 @@ SAME_KERNELS = {"CT2_FORCE_CPU_ISA": "AVX2", "CT2_USE_MKL": "0", "ONEDNN_MAX_CPU
 
 def start_engine(settings: Mapping[str, Any], weights: Mapping[str, Array], threads: int) -> Any:
     """From the form in which a model file keeps a network. Each thread reads batches of its own."""
-    if abs(weights["0.mix.weight"]).max() <= LARGEST_WEIGHT:
-        with defaults(SAME_KERNELS if has_instructions("X86_V3", "AVX2") else {}):
-            return engine_of(settings, weights, threads)
-    # Files of format 4 have weights of up to 127, and keep the kernels that they were made with.
-    with defaults({"CT2_FORCE_CPU_ISA": "AVX512"} if has_instructions("AVX512_ICL") else {}):
-        numbers = "float32" if sums_overflow(settings, weights) else "int8"
-        return engine_of(settings, weights, threads, numbers)
+    with defaults(SAME_KERNELS if has_instructions("X86_V3", "AVX2") else {}):
+        return engine_of(settings, weights, threads)
 
 
 def has_instructions(*names: str) -> bool:
@@ -47,21 +42,6 @@ def defaults(variables: Mapping[str, str]) -> Iterator[None]:
     finally:
         for name in added:
             os.environ.pop(name, None)
-
-
-def sums_overflow(settings: Mapping[str, Any], weights: Mapping[str, Array]) -> bool:
-    """Doubling a matrix's whole numbers and its scale changes nothing, unless the sums overflow."""
-    signs, scale = np.sign(weights["0.attention.weight"]), weights["0.attention.scale"]
-    one_word = {name: weights[name][:1] for name in ("words.weight", "words.scale")}
-    states = []
-    for times in (1, 2):
-        matrix = {
-            "0.attention.weight": times * LARGEST_WEIGHT * signs,
-            "0.attention.scale": times * scale,
-        }
-        engine = engine_of({**settings, "layers": 1}, {**weights, **one_word, **matrix}, 1)
-        states.append(np.array(engine.forward_batch([[0] * 16]).last_hidden_state))
-    return not np.array_equal(states[0], states[1])
 
 
 def engine_of(

@@ -11,14 +11,13 @@ from sklearn.utils.validation import check_consistent_length, check_is_fitted
 from reviewkit.data.arrays import Array
 from reviewkit.data.copies import originals
 from reviewkit.data.progress import tell
+from reviewkit.data.table import as_texts
 from reviewkit.predictor.encoder import extra
 from reviewkit.predictor.encoder.checkpoints import frozen_network
 from reviewkit.predictor.encoder.examples import MOST_TOKENS
-from reviewkit.predictor.encoder.head import HELD_OUT, join_frozen
+from reviewkit.predictor.encoder.head import HELD_OUT, fit_mix, join_frozen
 from reviewkit.predictor.encoder.hub import encoder_for
-from reviewkit.predictor.encoder.mixing import fit_mix
 from reviewkit.predictor.encoder.scoring import Encoder, mixed, trusting
-from reviewkit.predictor.inputs import as_texts
 from reviewkit.predictor.ranges import Ranges
 from reviewkit.predictor.stack.estimator import RatingEstimator, RatingModel, as_ratings
 

@@ -11,9 +11,8 @@ import numpy as np
 import pandas as pd
 
 from reviewkit.data.arrays import Array
-from reviewkit.data.copies import originals
+from reviewkit.data.copies import hashes, originals
 from reviewkit.predictor.encoder.tokens import FIRST, LAST
-from reviewkit.predictor.memory import hashes
 
 MOST_TOKENS, MOST_REVIEWS = 300_000, 15_000  # Twice as many gain only half a percent.
 RANDOM_SHARE = 1 / 3  # Of those tokens. It is enough to judge the model by.

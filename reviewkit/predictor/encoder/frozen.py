@@ -76,8 +76,11 @@ class FrozenNetwork:
     @property
     def engine(self) -> Any:
         if (engine := ENGINES.get(self)) is None:
-            engine = ENGINES[self] = start_engine(self.settings, self.weights, joblib.cpu_count())
+            engine = ENGINES[self] = self.start(joblib.cpu_count())
         return engine
+
+    def start(self, threads: int) -> Any:
+        return start_engine(self.settings, self.weights, threads)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self.settings, self.weights, self.tokenizer)  # For Dask: no engine.

@@ -13,7 +13,7 @@ from reviewkit.data.progress import tell
 from reviewkit.data.writing import typed_path
 from reviewkit.predictor.encoder.extra import DEFAULT_ENCODER
 from reviewkit.predictor.file import has_encoder
-from reviewkit.predictor.languages import is_mixed
+from reviewkit.predictor.model import is_mixed
 from reviewkit.text.language import census
 
 MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"

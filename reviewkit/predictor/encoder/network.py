@@ -1,10 +1,15 @@
-"""An encoder in PyTorch, to be fine-tuned, with a linear head on the mean of its tokens."""
+"""An encoder in PyTorch, to be fine-tuned: how it is opened, where it runs, and its linear head."""
 
+import os
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any, Self
 
+import joblib
 import numpy as np
 import torch
+import transformers
+from huggingface_hub.utils import disable_progress_bars
 from tokenizers import Tokenizer
 from torch import Tensor, nn
 from transformers import AutoModel
@@ -12,8 +17,6 @@ from transformers import AutoModel
 from reviewkit.data.arrays import Array
 from reviewkit.data.errors import DataError
 from reviewkit.data.progress import stage
-from reviewkit.predictor.encoder.device import device
-from reviewkit.predictor.encoder.pretrained import pretrained
 from reviewkit.predictor.encoder.tokens import Ids, of_one_length, prepared, read
 
 PAD_TO = 4  # PyTorch compiles a routine for each shape that it meets, so we keep them few.
@@ -81,3 +84,58 @@ def padded(rows: Sequence[Ids], filler: int) -> tuple[Tensor, Tensor]:
     ids = [[*row, *[filler] * (width - len(row))] for row in rows]
     mask = [[1] * len(row) + [0] * (width - len(row)) for row in rows]
     return torch.tensor(ids, device=device()), torch.tensor(mask, device=device())
+
+
+def device() -> torch.device:
+    return torch.accelerator.current_accelerator(check_available=True) or torch.device("cpu")
+
+
+def has_bfloat16() -> bool:
+    """In hardware. PyTorch would also emulate it, several times slower than float32."""
+    if device().type == "cuda":
+        return torch.cuda.is_bf16_supported(including_emulation=False)
+    features = torch.cpu.get_capabilities()
+    return device().type == "cpu" and any(map(features.get, ["avx512_bf16", "amx_bf16"]))
+
+
+def precision() -> torch.dtype:
+    return torch.bfloat16 if has_bfloat16() else torch.float32
+
+
+def use_every_core() -> None:
+    """A notebook's kernel starts with one thread."""
+    torch.set_num_threads(joblib.cpu_count(only_physical_cores=True))
+
+
+def description() -> str:
+    place = "the CPU" if device().type == "cpu" else "the GPU"
+    return f"{place}, in {'bfloat16' if has_bfloat16() else 'float32'}"
+
+
+def pretrained(name: str, kind: Any, **settings: Any) -> tuple[Any, Any]:
+    """The network, as one of transformers' `Auto` classes opens it, and its tokenizer."""
+    # Else a model with only .bin weights makes transformers ask the hub to convert it, in public.
+    os.environ["DISABLE_SAFETENSORS_CONVERSION"] = "1"
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
+    disable_progress_bars()
+    folder = Path(name).expanduser()
+    place = str(folder) if folder.is_dir() else name
+    try:
+        network = kind.from_pretrained(
+            place,
+            trust_remote_code=False,
+            dtype=precision(),
+            attn_implementation="eager",  # On a CPU it trains nearly twice as fast as the default.
+            **settings,
+        )
+        tokenizer = transformers.AutoTokenizer.from_pretrained(place, trust_remote_code=False)
+    except Exception as error:  # The hub, the parsers and PyTorch share no narrower class.
+        cause = (str(error).strip() or type(error).__name__).splitlines()[0]
+        raise DataError(
+            f"Cannot open the model {name}. Give a Hugging Face name or a folder, with safetensors"
+            f" weights and no code of its own. The cause: {cause}"
+        ) from None
+    if len(tokenizer) <= len(tokenizer.all_special_ids):
+        raise DataError(f"Cannot open the model {name}: its tokenizer's files are missing.")
+    return network.to(device()).eval(), tokenizer

@@ -10,9 +10,8 @@ from reviewkit.data.arrays import Array, in_parts
 from reviewkit.models.softmax import log_softmax
 from reviewkit.predictor.encoder.frozen import FrozenNetwork
 from reviewkit.predictor.encoder.tokens import FIRST, LAST, knows_words, trimmed
-from reviewkit.predictor.ranges import CutoffRanges, Ranges
-from reviewkit.predictor.stack.pushes import places, typed
-from reviewkit.predictor.stack.scoring import Stack
+from reviewkit.predictor.ranges import Ranges
+from reviewkit.predictor.stack.scoring import Stack, places, typed
 from reviewkit.text.token_ids import TokenIds
 from reviewkit.text.tokenizer import Tokenizer
 
@@ -35,7 +34,6 @@ class Head:
     directions: Array
     weights: Array
     biases: Array
-    one_length: bool = True  # False in format 4, whose scores are for each "more than k stars?".
 
     def scores(self, texts: list[str]) -> Array:
         parts = in_parts(vectors(self.network, self.tokenizer, texts), 2000)
@@ -44,11 +42,14 @@ class Head:
 
     def features(self, vectors: Array) -> Array:
         """The standardised vectors, and their sizes along random directions, which bend the fit."""
-        standard = (vectors - self.centre) / self.spread
-        if self.one_length:  # So that a text unlike any that it met cannot get a huge score.
-            standard /= np.sqrt((standard**2).mean(axis=1, keepdims=True) + 1e-12)
+        standard = self.standardised(vectors)
         along = standard @ self.directions / np.sqrt(self.directions.shape[1])
         return np.hstack([standard, abs(along)])
+
+    def standardised(self, vectors: Array) -> Array:
+        """All of one length, so that a text unlike any that it met cannot get a huge score."""
+        standard = (vectors - self.centre) / self.spread
+        return standard / np.sqrt((standard**2).mean(axis=1, keepdims=True) + 1e-12)
 
 
 @dataclass(frozen=True)
@@ -61,7 +62,7 @@ class Encoder:
     reader: "Head | Network"
     stack: Stack
     top: Array
-    ranges: Ranges | CutoffRanges
+    ranges: Ranges
     least_doubt: float = 0
 
     def probabilities(self, texts: list[str], tokens: TokenIds | None = None) -> Array:

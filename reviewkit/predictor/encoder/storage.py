@@ -7,8 +7,7 @@ import torch
 from tokenizers import Tokenizer
 from transformers import AutoConfig, AutoModel
 
-from reviewkit.predictor.encoder.device import precision
-from reviewkit.predictor.encoder.network import Network
+from reviewkit.predictor.encoder.network import Network, precision
 
 # Settings that name code to run or to fetch. So may those that start with "_", which also hold
 # the folder that the encoder came from.

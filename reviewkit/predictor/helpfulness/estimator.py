@@ -1,26 +1,32 @@
 """The recommended model of helpfulness: from raw text to a helpful share, or a count of votes."""
 
+from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
+from scipy.special import logit
 from sklearn.base import BaseEstimator, RegressorMixin
+from sklearn.linear_model import LogisticRegression, PoissonRegressor
 from sklearn.metrics import r2_score
 from sklearn.utils.validation import check_consistent_length, check_is_fitted
 
 from reviewkit.data.arrays import Array
+from reviewkit.data.split import FEWEST_PRODUCTS, product_groups
+from reviewkit.data.table import as_texts
 from reviewkit.data.votes import Target, Votes
-from reviewkit.evaluation.helpfulness import STACK, WITH_STARS
-from reviewkit.predictor.helpfulness.scoring import HelpfulnessScorer
-from reviewkit.predictor.helpfulness.top import fit_top, summary
-from reviewkit.predictor.inputs import as_texts
-from reviewkit.predictor.stack.families import FAMILIES
+from reviewkit.evaluation.helpfulness import STACK, WITH_STARS, metrics, rmse
+from reviewkit.evaluation.intervals import Scorer
+from reviewkit.evaluation.verdicts import against_baselines, baselines_beaten
+from reviewkit.models.binomial import fit_binomial
+from reviewkit.predictor.helpfulness.scoring import HelpfulnessScorer, TopLayer, bumps
 from reviewkit.predictor.stack.linear import fit_logistic
 from reviewkit.predictor.stack.members import log_ratios
 from reviewkit.predictor.stack.scopes import opening
 from reviewkit.predictor.stack.terms import Terms
-from reviewkit.predictor.stack.training_set import TrainingSet
+from reviewkit.predictor.stack.training_set import FAMILIES, TrainingSet
 from reviewkit.text.tables import default_tokenizer
 
 FEWEST_VOTED = 20
@@ -116,19 +122,19 @@ def learn(
     both = fit_logistic(design, np.tile(targets, 2), spreads)
     members = [(design, both.mean(axis=1, keepdims=True))]
     if stars is not None:
-        design, heights = (
+        design, scaled = (
             training.design(used),
             (stars[:, None] - stars.min()) / (np.ptp(stars) or 1),
         )
-        spreads = 8 * abs(log_ratios(design, heights)) ** 0.75
-        members.append((design, fit_logistic(design, heights, spreads)))
+        spreads = 8 * abs(log_ratios(design, scaled)) ** 0.75
+        members.append((design, fit_logistic(design, scaled, spreads)))
     weights = [design.basis @ numbers for design, numbers in members]
     means = [design.mean_score(w) for (design, _), w in zip(members, weights, strict=True)]
     return np.hstack(weights), np.hstack(means)
 
 
 def with_stars(inputs: Array, stars: Array) -> Array:
-    """The stars take the place of the tone among the scores that the top bends round."""
+    """The top fits a curved surface to its first three columns. The stars become the third."""
     return np.insert(inputs, 2, stars, axis=1)
 
 
@@ -148,3 +154,54 @@ def fit_helpfulness(target: Target, rows: pd.DataFrame) -> HelpfulnessModel:
 def stack_guesses(model: HelpfulnessModel, rows: pd.DataFrame) -> dict[str, Array]:
     texts = rows["document"]
     return {STACK: model.predict(texts), WITH_STARS: model.predict(texts, rows["rating"])}
+
+
+def fit_top(inputs: Array, votes: Votes, rows: Array) -> TopLayer:
+    freedom = 0.03 if votes.total is None else 1  # Counts are far noisier than shares.
+    top = fit_top_layer(inputs[rows], votes.targets[rows], votes.weights[rows], freedom)
+    if votes.total is not None:
+        return top
+    logits, counts = top.logits(inputs[rows]), votes.helpful[rows]
+    if np.ptp(logits) < 1e-6:
+        return replace(top, line=np.array([0, np.log(counts.mean() + 1e-9)]))
+    poisson = PoissonRegressor(alpha=1 / len(counts)).fit(logits[:, None], counts)
+    return replace(top, line=np.array([poisson.coef_[0], poisson.intercept_]))
+
+
+def fit_top_layer(scores: Array, targets: Array, weights: Array, freedom: float) -> TopLayer:
+    """The layer for targets from 0 to 1. `freedom` is scikit-learn's C."""
+    means, deviations = scores.mean(axis=0), scores.std(axis=0)
+    deviations = np.where(deviations > 1e-6, deviations, np.inf)
+    X = bumps((scores - means) / deviations)
+    if np.ptp(targets) == 0:
+        level = logit(np.clip(targets[0], 1e-6, 1 - 1e-6))
+        return TopLayer(means, deviations, np.zeros(X.shape[1]), np.array([level]), np.zeros(0))
+    model = fit_binomial(
+        LogisticRegression(C=freedom, solver="newton-cholesky"), X, targets, weights
+    )
+    return TopLayer(means, deviations, model.coef_[0], model.intercept_, np.zeros(0))
+
+
+def summary(inputs: Mapping[str, Array], votes: Votes, folds: Array, products: Any) -> str:
+    """How a top on the input "text" does on held-out folds, beside a constant and the others."""
+    voted, guesses = votes.weights > 0, {}
+    # If one fold holds every voted review, there is nothing else to fit the top on.
+    parts = folds if len(set(folds[voted])) > 1 else np.cumsum(voted) % 2
+    target = votes.target()
+    judged = target.is_known(votes)
+    for name, columns in {"a constant": np.zeros((len(folds), 1)), **inputs}.items():
+        guess = np.zeros(len(folds))
+        for part in (parts == number for number in np.unique(parts)):
+            guess[part] = fit_top(columns, votes, voted & ~part).predict(columns[part])
+        guesses[name] = guess[judged]
+
+    rows = pd.DataFrame({"product": products}, range(len(folds)))[judged]
+    groups = product_groups(rows) if rows["product"].nunique() >= FEWEST_PRODUCTS else None
+    truth, ours = votes.values[judged], guesses.pop("text")
+    beaten = baselines_beaten(Scorer(truth, groups, metrics(target.unit)[:1]), ours, guesses)
+    figures = ", ".join(f"{rmse(truth, guess):.2f} for {name}" for name, guess in guesses.items())
+    return (
+        f"This model predicts the {target.label}. On held-out {target.reviews()} its RMSE from"
+        f" the text is {rmse(truth, ours):.2f} {target.unit}, against {figures}. "
+        + against_baselines(beaten)
+    )

@@ -6,8 +6,7 @@ from itertools import product
 import numpy as np
 
 from reviewkit.data.arrays import Array
-from reviewkit.predictor.inputs import log_lengths, shrink
-from reviewkit.predictor.stack.terms import Terms
+from reviewkit.predictor.stack.terms import Terms, log_lengths, shrink
 from reviewkit.text.tokenizer import Tokenizer
 
 GRID = (-1.5, -0.5, 0.5, 1.5)  # Where the bumps stand, in standard deviations from the mean.

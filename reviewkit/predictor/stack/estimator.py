@@ -10,16 +10,13 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_consistent_length, check_is_fitted, column_or_1d
 
 from reviewkit.data.arrays import Array
-from reviewkit.data.scale import MOST_RATINGS
-from reviewkit.predictor.inputs import as_texts
+from reviewkit.data.table import MOST_RATINGS, as_texts
 from reviewkit.predictor.ranges import Ranges
-from reviewkit.predictor.stack.families import FAMILIES, Family
-from reviewkit.predictor.stack.fitting import fit_stack
-from reviewkit.predictor.stack.members import MEMBERS, Member
+from reviewkit.predictor.stack.members import MEMBERS, Member, fit_stack
 from reviewkit.predictor.stack.scopes import Scope, opening
 from reviewkit.predictor.stack.scoring import Stack
 from reviewkit.predictor.stack.terms import Terms
-from reviewkit.predictor.stack.training_set import TrainingSet
+from reviewkit.predictor.stack.training_set import FAMILIES, Family, TrainingSet
 from reviewkit.text.tables import default_tokenizer
 
 

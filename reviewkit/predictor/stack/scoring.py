@@ -1,4 +1,4 @@
-"""A fitted rating model."""
+"""A fitted rating model, and how its prediction is shared out among a review's words."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -8,12 +8,12 @@ import pandas as pd
 
 from reviewkit.data.arrays import Array
 from reviewkit.models.softmax import log_softmax
-from reviewkit.predictor.inputs import log_lengths, shrink
-from reviewkit.predictor.ranges import CutoffRanges, Ranges
-from reviewkit.predictor.stack.pushes import PATH, phrase_pushes, word_pushes
-from reviewkit.predictor.stack.terms import Terms
+from reviewkit.predictor.ranges import Ranges
+from reviewkit.predictor.stack.terms import Terms, log_lengths, shrink
 from reviewkit.text.token_ids import TokenIds
 from reviewkit.text.tokenizer import Tokenizer
+
+PATH = (np.arange(64)[:, None] + 0.5) / 64  # Points on the way from no terms to all of them.
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,7 @@ class Stack:
     weights: Array
     length_weights: Array
     biases: Array
-    ranges: Ranges | CutoffRanges
+    ranges: Ranges
 
     def read(self, texts: list[str]) -> TokenIds:
         return self.tokenizer.token_ids(texts, self.terms.words_)
@@ -56,6 +56,68 @@ class Stack:
         tokens = self.read([text])
         start, end = self.scores_without_terms(tokens), self.scores(tokens)
         chances = np.exp(log_softmax(start + PATH * (end - start)))
-        slopes = chances * (self.scale - (chances @ self.scale)[:, None])
-        slope = slopes.mean(axis=0) * shrink(tokens)[0] * self.terms.any_known(tokens)[0]
+        size = shrink(tokens)[0] if self.terms.any_known(tokens)[0] else 0
+        slope = size * mean_slope(chances, self.scale)
         return lambda columns: self.weights[columns] @ slope
+
+
+def mean_slope(chances: Array, scale: Array) -> Array:
+    """How fast the expected rating rises with each rating's score, over the points of `PATH`."""
+    return (chances * (scale - (chances @ scale)[:, None])).mean(axis=0)
+
+
+def phrase_pushes(
+    text: str, tokenizer: Tokenizer, terms: Terms, push: Callable[[Array], Array]
+) -> pd.DataFrame:
+    """Each word and phrase that the model knows, with its `start` and `end` in the text.
+
+    `push` is given the review's columns, each once, and says how hard each pushes.
+    """
+    found = occurrences(text, tokenizer, terms, push)
+    words = places(text, tokenizer)
+    spans = found.groupby(["first", "last"], as_index=False)["push"].sum()
+    start, end = (words[side].to_numpy() for side in ("start", "end"))
+    return typed(text, "phrase", start[spans["first"]], end[spans["last"]], spans["push"])
+
+
+def word_pushes(
+    text: str, tokenizer: Tokenizer, terms: Terms, push: Callable[[Array], Array]
+) -> pd.DataFrame:
+    """Every word and mark, in order, with its own push and an equal share of its phrases'."""
+    found, words = occurrences(text, tokenizer, terms, push), places(text, tokenizer)
+    sizes = found["last"] - found["first"] + 1
+    pushes = np.zeros(len(words))
+    for offset in range(terms.longest):
+        long_enough = sizes > offset
+        np.add.at(
+            pushes, found["first"][long_enough] + offset, (found["push"] / sizes)[long_enough]
+        )
+    return typed(text, "word", words["start"], words["end"], pushes)
+
+
+def occurrences(
+    text: str, tokenizer: Tokenizer, terms: Terms, push: Callable[[Array], Array]
+) -> pd.DataFrame:
+    """The first and last typed word of each occurrence of a term. Repeats share their push."""
+    tokens, sizes = tokenizer.token_ids([text], terms.words_), places(text, tokenizer)["tokens"]
+    word_of = np.repeat(np.arange(len(sizes)), sizes)
+    found = list(terms.find(tokens))
+    columns = np.concatenate([f.columns for f in found])
+    distinct, which, repeats = np.unique(columns, return_inverse=True, return_counts=True)
+    return pd.DataFrame(
+        {
+            "first": word_of[np.concatenate([f.ends - f.size + 1 for f in found])],
+            "last": word_of[np.concatenate([f.ends for f in found])],
+            "push": (push(distinct) / repeats)[which],
+        }
+    )
+
+
+def places(text: str, tokenizer: Tokenizer) -> pd.DataFrame:
+    rows = [(len(tokens), start, end) for tokens, start, end in tokenizer.located(text)]
+    return pd.DataFrame(rows, columns=["tokens", "start", "end"], dtype=int)
+
+
+def typed(text: str, name: str, starts: Array, ends: Array, pushes: Array) -> pd.DataFrame:
+    strings = pd.Series([text[a:b] for a, b in zip(starts, ends, strict=True)], dtype=object)
+    return pd.DataFrame({name: strings, "start": starts, "end": ends, "push": pushes})

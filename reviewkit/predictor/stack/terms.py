@@ -8,11 +8,10 @@ import numpy as np
 from scipy.sparse import csr_matrix, vstack
 
 from reviewkit.data.arrays import Array
-from reviewkit.predictor.stack.folding import NO_FAULT, faults_among, folded
 from reviewkit.predictor.stack.phrase_table import PhraseTable
-from reviewkit.predictor.stack.scopes import Scope, negated
+from reviewkit.predictor.stack.scopes import NO_FAULT, Scope, faults_among, folded, negated
 from reviewkit.text.lexicon import lexicon
-from reviewkit.text.sharing import FEWEST_SHARING
+from reviewkit.text.privacy import FEWEST_SHARING
 from reviewkit.text.token_ids import TokenIds, numbered
 from reviewkit.text.tokenizer import Tokenizer
 
@@ -192,3 +191,12 @@ def is_first(ordered: Array) -> Array:
     first = np.ones(len(ordered), dtype=bool)
     np.not_equal(ordered[1:], ordered[:-1], out=first[1:])
     return first
+
+
+def shrink(tokens: TokenIds) -> Array:
+    """A column that scales each review's terms, about three a token, to a size near 1."""
+    return (3 * (tokens.lengths[:, None].astype(np.float32) + 3)) ** -0.5
+
+
+def log_lengths(tokens: TokenIds) -> Array:
+    return np.log1p(tokens.lengths[:, None])

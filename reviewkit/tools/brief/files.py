@@ -1,21 +1,26 @@
 """The brief's folder. It replaces only its own files, and never a themes file that was edited."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 
 import pandas as pd
 
 from reviewkit.data.errors import DataError
 from reviewkit.data.progress import tell
-from reviewkit.data.reading.files import local, name_of
+from reviewkit.data.reading.files import is_url, local, name_of
 from reviewkit.data.reading.inspection import statement
 from reviewkit.data.reading.options import Options
 from reviewkit.data.reading.unrated import product_names, read_any
 from reviewkit.data.table import Reading
 from reviewkit.data.writing import check_target, whole_or_nothing, write_text
 from reviewkit.findings.briefing import Brief, brief, product_named
+from reviewkit.findings.mismatches import NotRatingsError
 from reviewkit.findings.themes.file import read_themes, themes_text
+from reviewkit.predictor.encoder.hub import PINNED
+from reviewkit.study.display import say
 from reviewkit.study.run import BRIEF_FILES, BRIEF_TABLES
+from reviewkit.study.study import Study
 from reviewkit.tools.brief.page import page
 from reviewkit.tools.commands.spreadsheet import write_rows
 from reviewkit.tools.report.folder import check_names, own_files, redrafting
@@ -106,3 +111,25 @@ def cells(column: pd.Series) -> pd.Series:
     if pd.api.types.is_float_dtype(column):
         column = column.map(lambda number: f"{number:.6g}", na_action="ignore")
     return column.astype(object).where(column.notna(), "")
+
+
+def brief_of(study: Study) -> tuple[Brief, dict[str, str]]:
+    """And the products' names. The runner's notebook also saves it, in the run's folder.
+
+    Themes need the default encoders, so a run that was given another finds none.
+    """
+    reading, names = study.corpus.reading, {}
+    fast = study.frozen not in PINNED
+    try:
+        found = brief(reading.reviews, scale=reading.ends, fast=fast)
+    except NotRatingsError as error:
+        say(str(error), lead="This brief does not use the ratings.")
+        found = brief(reading.reviews.drop(columns="rating"), fast=fast)
+    if "product" in reading.columns and not is_url(study.run.source):
+        options = Options(text=reading.parts, product=reading.columns["product"])
+        # The run's options are not known here. If the file needs them, products keep their ids.
+        with suppress(DataError), local(study.run.source) as path:
+            names = product_names(path, reading.name, options)
+    if study.run.has_table:
+        save_brief(found, reading, names, study.run.brief)
+    return found, names

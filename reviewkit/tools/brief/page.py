@@ -16,7 +16,7 @@ from reviewkit.data.table import Reading
 from reviewkit.findings.briefing import Brief
 from reviewkit.findings.changes import FEWEST_DATED, RATING
 from reviewkit.text.clauses import plain
-from reviewkit.text.contacts import masked
+from reviewkit.text.privacy import masked
 
 # What one page has room for. The tables have all the rest.
 THEMES, PRODUCTS, PRODUCT_ALERTS, CHANGES, EXAMPLES = 5, 12, 3, 5, 3
@@ -70,7 +70,7 @@ class View:
     def is_unthemed(self) -> pd.Series:
         """For each unhappy review that was read."""
         has = self.found.has.loc[self.found.has.index.intersection(self.found.own)]
-        return ~has[self.found.reviews["height"][has.index] < 0.5].any(axis=1)
+        return ~has[self.found.reviews["scaled_rating"][has.index] < 0.5].any(axis=1)
 
     def compared(self) -> list[Row]:
         """The largest products, with the focus and the lowest rated among them; the worst first."""

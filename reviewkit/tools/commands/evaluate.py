@@ -7,9 +7,8 @@ import pandas as pd
 
 from reviewkit.data.errors import DataError
 from reviewkit.data.reading.options import Options
-from reviewkit.data.scale import is_same_scale
 from reviewkit.data.split import FEWEST_PRODUCTS
-from reviewkit.data.table import Reading, documents
+from reviewkit.data.table import Reading, documents, is_same_scale
 from reviewkit.evaluation.helpfulness import metrics
 from reviewkit.evaluation.intervals import Estimate
 from reviewkit.evaluation.metrics import METRICS
@@ -42,9 +41,9 @@ def evaluate(model: Model, reviews: pd.DataFrame, left_out: int) -> str:
     warning = model.strangeness(model.pairs(model.stack.read(documents(reviews)[:20_000].tolist())))
     foreign = model.unlearned_language(documents(reviews).tolist()).sum()
     parts = [
-        NO_MEMORY * (model.memory is None),
+        NO_MEMORY if model.memory is None else "",
         description(scores(model, reviews, by_product)),
-        f"Left out: {left_out:,} reviews that the model learned from." * (left_out > 0),
+        f"Left out: {left_out:,} reviews that the model learned from." if left_out else "",
         f"{foreign:,} of the reviews are in a language that the model did not learn. Its guesses"
         f" for them count above, though predict would give none. {OTHER_LANGUAGES}"
         if foreign

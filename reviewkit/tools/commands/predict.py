@@ -19,8 +19,7 @@ from reviewkit.data.reading.options import Options
 from reviewkit.data.reading.rows import check_lengths
 from reviewkit.data.reading.sources import refusing, unrated_batches
 from reviewkit.data.reading.typed import without_ratings
-from reviewkit.data.scale import is_same_scale
-from reviewkit.data.table import documents
+from reviewkit.data.table import documents, is_same_scale
 from reviewkit.data.writing import whole_or_nothing
 from reviewkit.findings.contradictions import contradicted
 from reviewkit.predictor.model import OTHER_LANGUAGES, Model

@@ -16,7 +16,7 @@ from reviewkit.models.naive_bayes import NaiveBayes
 from reviewkit.models.rmlr import RMLR
 from reviewkit.predictor.general import load_model
 from reviewkit.predictor.model import Model
-from reviewkit.predictor.stack.pushes import PATH
+from reviewkit.predictor.stack.scoring import PATH, mean_slope
 from reviewkit.predictor.train import rating_part, tested
 from reviewkit.study.study import Study, sample, word_and_bigram_tfidf
 from reviewkit.text.tables import default_tokenizer
@@ -119,6 +119,5 @@ class Classic:
         is_bayes = isinstance(self.model, NaiveBayes)
         weights = self.model.log_likelihood_ if is_bayes else self.model.weights_
         chances = self.probabilities(csr_matrix(PATH) @ row)
-        slopes = chances * (self.scale - (chances @ self.scale)[:, None])
-        slope = slopes.mean(axis=0)[self.model.classes_]
+        slope = mean_slope(chances, self.scale)[self.model.classes_]
         return pd.Series(row.data * (weights[row.indices] @ slope), row.indices)

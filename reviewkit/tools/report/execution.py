@@ -1,12 +1,17 @@
-"""Execute one notebook in a kernel of its own."""
+"""Execute notebooks, each in a kernel of its own, side by side, and leave no kernel behind."""
 
 import os
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from threading import Thread
 from typing import Any
 
+import joblib
 import pooch
+import psutil
 from jupyter_client.kernelspec import KernelSpecManager
 from jupyter_client.manager import KernelManager
 from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
@@ -22,6 +27,12 @@ SLOW_CELL = (
 )
 # One thread a kernel: notebooks run side by side, and sums then add up in the same order anywhere.
 ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
+
+
+# A generous guess at a kernel's peak: its libraries and models, and the tokens of the reviews.
+KERNEL_BYTES, BYTES_A_CHARACTER = 800_000_000, 40
+# Where a container states its limit, which the system's own figure for free memory ignores.
+LIMIT_FILES = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
 
 
 class NotebookError(RuntimeError):
@@ -126,3 +137,36 @@ def cause(error: Exception, seconds: int) -> str:
     if isinstance(error, CellTimeoutError):
         return f"The cell ran past its limit of {seconds} seconds."
     return "The kernel died, which usually means that memory ran out."
+
+
+def kernels_at_once(characters: int) -> int:
+    """One for each core, or as many as fit in memory with so many characters of reviews."""
+    fitting = free_memory() // (KERNEL_BYTES + BYTES_A_CHARACTER * characters)
+    return max(1, min(joblib.cpu_count(), fitting))
+
+
+def free_memory() -> int:
+    amounts = [psutil.virtual_memory().available]
+    for name in LIMIT_FILES:
+        with suppress(OSError, ValueError):  # No container, or one whose limit is "max".
+            amounts.append(int(Path(name).read_text()) - psutil.Process().memory_info().rss)
+    return min(amounts)
+
+
+@contextmanager
+def workers(count: int) -> Iterator[ThreadPoolExecutor]:
+    """Threads, since each only waits for its kernel. A failure or Ctrl-C stops all the kernels."""
+    runner = psutil.Process()
+    others = set(runner.children(recursive=True))
+    with ThreadPoolExecutor(count) as pool:
+        try:
+            yield pool
+        except BaseException:
+            pool.shutdown(wait=False, cancel_futures=True)
+            (ending := Thread(target=pool.shutdown)).start()
+            while ending.is_alive():  # A worker may be just about to start its kernel.
+                for process in set(runner.children(recursive=True)) - others:
+                    with suppress(psutil.NoSuchProcess):
+                        process.kill()
+                ending.join(0.1)
+            raise

@@ -4,7 +4,6 @@ import json
 import os
 import re
 import shutil
-from base64 import b64encode
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -20,17 +19,6 @@ LOCK, DRAFT, LISTING = ".reviewkit.lock", ".reviewkit.draft", "records/written.j
 INTERNAL = re.compile(
     r"records/(\d\d|model)/(finished|(rating|helpfulness)\.[\w-]+\.npz)|records/09/results\.csv"
 )
-# What each file holds that a release without the listing wrote.
-MARKS = {
-    "report.html": b"default-src 'none'; img-src data:",
-    "0[1-8]_*.html": b"default-src 'none'; img-src data:",
-    "notebooks/0[1-9]_*.ipynb": b'"id": "cell-0"',
-    "results.csv": b"model,accuracy,soft_rmse,",
-    "model.reviewkit": b"rating/terms.json",
-    "encoder.reviewkit": b"rating/terms.json",
-    "records/table/reading.json": b'"rows_read"',
-    "records/table/reviews.parquet": b"PAR1",
-}
 
 
 @contextmanager
@@ -82,7 +70,7 @@ def own_files(folder: Path, inputs: Path) -> set[str]:
         if (folder / name).is_file() and sha256(folder / name) in digests[name]
     }
     found = names_in(folder, "records/*/*")
-    names = (names if digests else unlisted(folder)) | set(filter(INTERNAL.fullmatch, found))
+    names |= set(filter(INTERNAL.fullmatch, found))
     return {name for name in names if (folder / name).resolve() != inputs.resolve()}
 
 
@@ -93,22 +81,6 @@ def listed(folder: Path) -> dict[str, list[str]]:
         return {n: digests[n] for n in digests if not n.startswith("/") and ".." not in n}
     except (OSError, ValueError, LookupError, TypeError):
         return {}
-
-
-def unlisted(folder: Path) -> set[str]:
-    """The files of a run without a listing. A figure is its own if its notebooks show it."""
-    if not (folder / "records/table/reading.json").is_file():
-        return set()
-    found = {
-        name: content
-        for pattern, mark in MARKS.items()
-        for name in names_in(folder, pattern)
-        if mark in (content := (folder / name).read_bytes())
-    }
-    shown = b"".join(content for name, content in found.items() if name.endswith(".ipynb"))
-    figures = names_in(folder, "figures/0[1-9]_*.png")
-    quoted = {name: b'"%s"' % b64encode((folder / name).read_bytes()) for name in figures}
-    return {*found, *(name for name, png in quoted.items() if png != b'""' and png in shown)}
 
 
 def replace_files(folder: Path, draft: Path, inputs: Path) -> None:

@@ -41,12 +41,13 @@ class Notebook:
         """The source, and the recorded figures and tables that it shows."""
         text = self.source.read_text(encoding="utf-8")
         images = re.findall(r"\]\((\.\./figures/\S+\.png)\)", text)
-        tables = (
-            sorted(HOME.glob("data/benchmarks/*.csv"))
-            if re.search(r"\bbenchmarks\.\w+\.", text)
-            else []
-        )
+        tables = [HOME / "data" / "benchmarks" / f"{name}.csv" for name in self.recorded]
         return [self.source, *(self.source.parents[1] / image for image in images), *tables]
+
+    @property
+    def recorded(self) -> list[str]:
+        """The names of the benchmark's tables that it shows."""
+        return re.findall(r'recorded\("([\w.]+)"', self.source.read_text(encoding="utf-8"))
 
     @property
     def figures(self) -> list[str]:

@@ -14,11 +14,14 @@ from pygments.formatters import HtmlFormatter
 
 from reviewkit.tools.report.formulas import formula
 from reviewkit.tools.report.notebooks import REPORT, Notebook
-from reviewkit.tools.report.tables import fit_table
 
 TEMPLATES = Environment(loader=FileSystemLoader(Path(__file__).parent), autoescape=True)
 BRIEF_PAGE = "brief/brief.html"
 HEADINGS = ("h1", "h2", "h3", "h4")
+
+
+# In characters: a phone's line, a cell's margins, and the narrowest column for prose.
+LINE, MARGINS, PROSE = 47, 2, 22
 
 
 def pages(executed: dict[Notebook, NotebookNode], folder: Path) -> dict[str, str]:
@@ -36,7 +39,7 @@ def pages(executed: dict[Notebook, NotebookNode], folder: Path) -> dict[str, str
             path = posixpath.normpath(f"notebooks/{unquote(url.path)}")
             if target := targets.get(path) if url.path else notebook:
                 anchor = slug(unquote(url.fragment))  # A run may have left that section out.
-                link["href"] = target.page + f"#{anchor}" * (anchor in anchors[target])
+                link["href"] = target.page + (f"#{anchor}" if anchor in anchors[target] else "")
             else:
                 link_to_file(link, path, folder)
 
@@ -116,3 +119,23 @@ class Renderer(IPythonRenderer):
 
     def inline_math(self, body: str) -> str:
         return formula(body, block=False)
+
+
+def fit_table(table: Tag) -> None:
+    """Mark it `wide` if its columns cannot stand side by side, and give each cell its heading."""
+    rows = [row.find_all(["th", "td"]) for row in table.find_all("tr")]
+    columns = list(zip(*rows, strict=False))
+    if sum(MARGINS + max(map(narrowest, column)) for column in columns) <= LINE:
+        return
+    table["class"] = "wide"
+    for heading, *cells in columns:
+        is_prose = any(len(cell.text) > PROSE and not cell.small for cell in cells)
+        for cell in cells:
+            cell["data-heading"] = heading.text
+            if is_prose:
+                cell["class"] = "prose"
+
+
+def narrowest(cell: Tag) -> int:
+    longest_word = max(map(len, cell.text.split()), default=0)
+    return max(longest_word, min(len(cell.text) // 3, PROSE))

@@ -25,7 +25,7 @@ from reviewkit.data.reading.sources import checksum, read_path
 from reviewkit.data.table import Reading
 from reviewkit.data.writing import write_text
 from reviewkit.study.run import BRIEF_FILES, PACKAGE, Run
-from reviewkit.tools.report.execution import Meter, execute
+from reviewkit.tools.report.execution import Meter, execute, kernels_at_once, workers
 from reviewkit.tools.report.folder import check_names, own_files, redrafting
 from reviewkit.tools.report.notebooks import (
     BRIEF,
@@ -37,7 +37,6 @@ from reviewkit.tools.report.notebooks import (
     notebooks,
 )
 from reviewkit.tools.report.pages import pages
-from reviewkit.tools.report.workers import kernels_at_once, workers
 
 # The report reads nothing of the last one, so those two can run side by side.
 LONGEST_FIRST = (STACK, BRIEF, "05", "02", NETWORKS, "03", "08", "04", DATA)
@@ -109,7 +108,8 @@ def check_folder(run: Run, wanted: list[Notebook], source: Path) -> None:
     if own_files(run.folder, source) & set(BRIEF_FILES):
         raise DataError(f"{run.folder} holds a brief. Give --out another folder.")
     paths = [run.model, run.table / "reading.json", run.table / "reviews.parquet"]
-    paths += [run.encoder_model] * bool(run.encoder)
+    if run.encoder:
+        paths.append(run.encoder_model)
     for notebook in wanted:
         paths += [*outputs(notebook, run), *(run.figures / name for name in notebook.figures)]
     check_names(run.folder, (path.relative_to(run.folder).as_posix() for path in paths), source)

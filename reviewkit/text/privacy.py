@@ -1,6 +1,13 @@
-"""Hide contact details in a review that a page quotes. People's names are not found."""
+"""Keep people's details off a page, and out of a model file.
+
+Contact details are hidden in a review that a page quotes, though people's names are not found. A
+word that only one or two reviews hold may be a name, so only those that several share are kept.
+"""
 
 import re
+from collections import Counter
+from collections.abc import Iterable
+from itertools import chain
 
 ANY_SIGN = re.compile(r"(?i)[\d@]|[\[(]at|www\.|://")  # Most reviews need no closer look.
 EMAIL = r"[\w.+%'-]{1,64} ?(?:@|[\[(]at[\])]) ?[\w-]+(?:(?:\.| ?[\[(]dot[\])] ?)[\w-]+)+"
@@ -19,6 +26,9 @@ DATES = re.compile(rf"(?:\d\d?[./-]){{2}}{YEAR}|{YEAR}(?:[./-]\d\d?){{2}}|{YEAR}
 FEWEST_DIGITS = 7  # As in a local phone number. Prices, and sizes such as 34-26-36, have fewer.
 
 
+FEWEST_SHARING = 3
+
+
 def masked(text: str) -> str:
     """With "[hidden]" for each e-mail address, link, handle, phone number and order number."""
     if not ANY_SIGN.search(text):
@@ -30,3 +40,8 @@ def masked(text: str) -> str:
 def hidden(number: re.Match[str]) -> str:
     is_long = sum(map(str.isdigit, number[0])) >= FEWEST_DIGITS
     return "[hidden]" if is_long and not DATES.fullmatch(number[0]) else number[0]
+
+
+def shared_terms(documents: Iterable[list[str]]) -> set[str]:
+    counts = Counter(chain.from_iterable(map(set, documents)))
+    return {term for term, count in counts.items() if count >= FEWEST_SHARING}

@@ -2,8 +2,8 @@
 
 import pandas as pd
 
+from benchmarks.tables.recorded import table
 from reviewkit.predictor.model import STACKED
-from reviewkit.study.benchmarks.tables import table
 
 
 def race() -> pd.DataFrame:
@@ -20,15 +20,14 @@ def race() -> pd.DataFrame:
     return rounded(rows)
 
 
-def scaling() -> pd.DataFrame:
-    rows = table("scaling")
-    rows = rows.set_axis(["as it is", "ten times over"]).rename_axis(rows.index[0])
-    rows.loc["ratio"] = rows.iloc[1] / rows.iloc[0]
-    return rounded(rows)
-
-
-def scoring() -> pd.DataFrame:
-    return rounded(table("scoring").set_index("way"))
+def releases() -> pd.DataFrame:
+    """How many times as fast as the other checkout each call is, in CPU seconds."""
+    rows = table("releases").reset_index()
+    seconds = rows.pivot_table(
+        "cpu_seconds", ["call", "processor", "corpus"], "checkout", sort=False
+    )
+    ratios = (seconds["other"] / seconds["this"]).groupby(["call", "processor"], sort=False).mean()
+    return ratios.map("{:.1f}".format).unstack(sort=False).rename_axis(columns=None)
 
 
 def calls() -> pd.DataFrame:

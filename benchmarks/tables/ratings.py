@@ -2,11 +2,11 @@
 
 import pandas as pd
 
+from benchmarks.tables.recorded import estimates, key, table
 from reviewkit.evaluation.intervals import Difference
-from reviewkit.evaluation.lengths import SHORTEST, TITLES
 from reviewkit.evaluation.metrics import HEADLINE, METRICS
+from reviewkit.evaluation.slices import SHORTEST, TITLES
 from reviewkit.predictor.model import JOINED, STACKED
-from reviewkit.study.benchmarks.tables import estimates, key, table
 
 PEERS = ["fastText", "scikit-learn"]
 SCORES = "{accuracy:.1%} / {soft_rmse:.3f}"
@@ -16,23 +16,18 @@ def corpora() -> pd.DataFrame:
     return table("corpora").drop(columns="sha256").rename(columns=spaced)
 
 
-def machine() -> pd.DataFrame:
-    return table("machine").reset_index()
+def chooser() -> pd.DataFrame:
+    """The accuracy and soft RMSE of our two models and their peers, and each one's median rate."""
+    rates = table("ratings").groupby("system")["reviews_per_second"].median()
+    rows = by_system(SCORES).loc[[JOINED, STACKED, *PEERS]]
+    return rows.assign(
+        **{"reviews a CPU second": rates.map(lambda rate: f"{float(f'{rate:.2g}'):,.0f}")}
+    )
 
 
-def scores() -> pd.DataFrame:
-    """Each system's accuracy and soft RMSE on each corpus."""
-    return by_system(SCORES)
-
-
-def costs() -> pd.DataFrame:
-    """Seconds to train, reviews scored a second, and peak megabytes."""
-    return by_system("{fit_seconds:.1f} s, {reviews_per_second:,.0f}/s, {peak_megabytes:,.0f} MB")
-
-
-def leads(name: str = "ratings") -> pd.DataFrame:
+def leads() -> pd.DataFrame:
     """The default model against whichever peer is better, in each metric on each corpus."""
-    ratings = table(name).reset_index()
+    ratings = table("ratings").reset_index()
     peers, columns = ratings[ratings["system"].isin(PEERS)], {}
     for metric in HEADLINE:
         ranked = peers.sort_values(key(metric), ascending=not metric.higher_is_better)
@@ -49,27 +44,12 @@ def margins(name: str = "ratings") -> pd.DataFrame:
     return pd.DataFrame({"points": 100 * points, "share": less / peers["soft_rmse"].min()})
 
 
-def lead_table(name: str = "ratings") -> pd.DataFrame:
-    rows, each = leads(name), margins(name)
-    rows["soft RMSE, relative"] = (-each["share"]).map("{:+.1%}".format)
-    rows.loc["mean"] = f"{each['points'].mean():+.1f} points", "", f"{-each['share'].mean():+.1%}"
-    return rows
-
-
-def few_scores() -> pd.DataFrame:
-    return by_system(SCORES, "few")
-
-
-def few_lead_table() -> pd.DataFrame:
-    return lead_table("few")
-
-
-def by_length() -> pd.DataFrame:
-    """The default model's soft RMSE, and its change from the stack's. A star marks a clear one."""
-    rows = table("ratings_by_length")
-    changes = estimates(rows, METRICS["soft RMSE"], Difference, "lead_soft_rmse")
-    cells = worded(rows, "{soft_rmse:.3f}") + changes.map(lambda change: f" ({starred(change)})")
-    return spread(rows["length"], cells.where(rows["reviews"] >= 20, "–")).fillna("–")
+def lead_table() -> pd.DataFrame:
+    rows, each, few = leads(), margins(), margins("few")
+    few.loc["mean"] = few.mean()
+    rows.loc["mean"] = f"{each['points'].mean():+.1f} points", f"{-each['share'].mean():+.1%}"
+    few["share"] *= -1
+    return rows.assign(**{"from 1,000 reviews": worded(few, "{points:+.1f} points, {share:+.1%}")})
 
 
 def shortest() -> pd.DataFrame:
@@ -100,14 +80,7 @@ def general() -> pd.DataFrame:
 
 
 def reliability() -> pd.DataFrame:
-    return reliability_of(table("ratings").query(f"system == {JOINED!r}"))
-
-
-def stack_reliability() -> pd.DataFrame:
-    return reliability_of(table("ratings").query(f"system == {STACKED!r}"))
-
-
-def reliability_of(ours: pd.DataFrame) -> pd.DataFrame:
+    ours = table("ratings").query(f"system == {JOINED!r}")
     shown = {
         "calibration error": "{calibration_error:.3f}",
         "range covers": "{range_coverage:.1%}",

@@ -2,17 +2,17 @@
 
 import pandas as pd
 
+from benchmarks.tables.ratings import spread, worded
+from benchmarks.tables.recorded import estimates, key, table
 from reviewkit.evaluation.helpfulness import metrics
 from reviewkit.evaluation.intervals import Difference
 from reviewkit.evaluation.metrics import HEADLINE, Metric
-from reviewkit.predictor.model import FINE_TUNED, JOINED
-from reviewkit.study.benchmarks.ratings import spread, worded
-from reviewkit.study.benchmarks.tables import estimates, key, table
+from reviewkit.predictor.model import FINE_TUNED, JOINED, STACKED
 
 
 def scores() -> pd.DataFrame:
     """Each system's accuracy and soft RMSE on each corpus."""
-    rows = table("encoders")
+    rows = table("encoders").query(f"system != {STACKED!r}")
     return spread(rows["system"], worded(rows, "{accuracy:.1%} / {soft_rmse:.3f}"))
 
 

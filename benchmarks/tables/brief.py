@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from reviewkit.study.benchmarks.tables import table
+from benchmarks.tables.recorded import table
 
 
 def labels() -> pd.DataFrame:

@@ -1,0 +1,1 @@
+"""The recorded results made ready to show, for `docs/benchmarks.md` and the notebooks."""
