@@ -79,9 +79,11 @@ def shuffled(name: str, table: pd.DataFrame) -> list[dict[str, Any]]:
     """The themes are chosen with shuffled products too, but only once."""
     reviews, rows, has = read(sample_of(table)), [], None
     for run in range(SHUFFLES):
-        random = np.random.default_rng(run)
+        random = np.random.default_rng(SHUFFLES + run)
         mixed = reviews.assign(**{c: random.permutation(reviews[c]) for c in ("product", "date")})
         has = themed(mixed)[1] if has is None else has
         raised = alerts(mixed, has)
-        rows.append({"corpus": name, "run": run, "alerts": len(raised)})
+        rows.append(
+            {"corpus": name, "run": run, "alerts": len(raised), "blamed": raised["product"].count()}
+        )
     return rows

@@ -52,8 +52,8 @@ def simulations() -> pd.DataFrame:
 
 
 def shuffled() -> pd.DataFrame:
-    silent = table("brief_shuffled")["alerts"] == 0
-    return silent.groupby("corpus", sort=False).agg(tally).to_frame("runs with no alert")
+    silent = (table("brief_shuffled")[["alerts", "blamed"]] == 0).groupby("corpus", sort=False)
+    return silent.agg(tally).set_axis(["runs with no alert", "that blame no product"], axis=1)
 
 
 def halves() -> pd.DataFrame:

@@ -12,10 +12,6 @@ PEERS = ["fastText", "scikit-learn"]
 SCORES = "{accuracy:.1%} / {soft_rmse:.3f}"
 
 
-def corpora() -> pd.DataFrame:
-    return table("corpora").drop(columns="sha256").rename(columns=spaced)
-
-
 def chooser() -> pd.DataFrame:
     """The accuracy and soft RMSE of our two models and their peers, and each one's median rate."""
     rates = table("ratings").groupby("system")["reviews_per_second"].median()
@@ -127,7 +123,3 @@ def spread(labels: pd.Series, cells: pd.Series) -> pd.DataFrame:
 
 def worded(rows: pd.DataFrame, form: str) -> pd.Series:
     return rows.apply(form.format_map, axis=1)
-
-
-def spaced(name: str) -> str:
-    return name.replace("_", " ")

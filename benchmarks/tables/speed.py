@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from benchmarks.tables.ratings import worded
 from benchmarks.tables.recorded import table
 from reviewkit.predictor.model import STACKED
 
@@ -31,14 +32,12 @@ def releases() -> pd.DataFrame:
 
 
 def calls() -> pd.DataFrame:
-    """Seconds and peak memory, with a column for each kind of review."""
-    rows = table("calls").reset_index()
-    seconds = rows["seconds"].map(lambda s: f"{s:.{(s < 10) + (s < 1)}f} s")
-    memory = rows["gb"].map(", {:.1f} GB".format, na_action="ignore").fillna("")
-    rows["call"] = pd.Categorical(rows["call"], sorted(set(rows["call"]), key=str.lower))
-    rows["encoder"] = rows["encoder"].map({True: "yes", False: "no"})
-    cells = rows.assign(cell=seconds + memory).set_index(["call", "encoder", "reviews", "kind"])
-    return cells["cell"].unstack()[rows["kind"].unique()].reset_index(["encoder", "reviews"])
+    """Seconds and peak memory on 10,000 reviews, with the encoder and without."""
+    rows = table("calls").loc["untuned"].query("reviews == 10_000 or call == 'explain'")
+    rows = rows[~rows["call"].str.endswith(".fit")]
+    cells = rows.assign(cell=worded(rows, "{seconds:.1f} s, {gb:.1f} GB"))
+    cells = cells.set_index(["call", "reviews", "encoder"])["cell"].unstack()[[True, False]]
+    return cells.set_axis(["the default", "with --fast"], axis=1).reset_index("reviews")
 
 
 def rounded(rows: pd.DataFrame) -> pd.DataFrame:

@@ -9,13 +9,13 @@ import pandas as pd
 from scipy.stats import false_discovery_control
 
 from reviewkit.data.arrays import Array
-from reviewkit.findings.products import FEWEST_MENTIONS, length_classes
+from reviewkit.findings.products import ALLOWANCE, FEWEST_MENTIONS, length_classes
 from reviewkit.findings.timeline import Timeline
 
 RATING = "(rating)"  # In place of a theme.
 FEWEST_DATED = 40  # Reviews of a product. With fewer, even a fall of a whole star may not show.
 # The share of false alerts allowed among changes: of ratings, of a product's own faults, of others.
-ALLOWANCES = {"rating": 0.04, "own fault": 0.06, "theme": 0.01}
+ALLOWANCES = {"rating": 0.03, "own fault": 0.06, "theme": 0.01}
 # A smaller change is not worth a manager's time: a twentieth of the scale, or half as many again.
 LEAST_GAP, LEAST_RATIO = 0.05, 1.5
 
@@ -53,7 +53,9 @@ def changes(reviews: pd.DataFrame, has: pd.DataFrame, faults: pd.DataFrame) -> l
         is_whole = table["product"].isna()
         q = false_discovery_control(chances.mask(is_whole, 1).clip(upper=1))
         table = table.assign(q=np.where(is_whole, chances * len(table), q))
-        for test in table[table["q"] <= ALLOWANCES[family]].itertuples():
+        # Where no product is tested, the allowance for product alerts is free to be used here.
+        allowance = ALLOWANCES[family] + (ALLOWANCE if is_whole.all() and family == "rating" else 0)
+        for test in table[table["q"] <= allowance].itertuples():
             alerts = history.alerts(test.product, test.series, test.timeline)
             found += [alert | {"q": test.q} for alert in alerts]
     return sorted(found, key=lambda alert: (-alert["start"].value, alert["q"]))
