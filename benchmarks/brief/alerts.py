@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.brief.steps import read, themed
-from reviewkit.findings.briefing import alerts
+from reviewkit.findings.changes import alerts
 
 SAMPLE, FEWEST, SHARE, RUNS, SHUFFLES = 6000, 100, 0.15, 10, 100
 # Written by a language model, in four wordings each. The catalogue covers most of these faults.

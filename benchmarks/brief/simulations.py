@@ -7,7 +7,8 @@ import numpy as np
 import pandas as pd
 
 from reviewkit.data.arrays import Array
-from reviewkit.findings.briefing import alerts, with_scaled_ratings
+from reviewkit.findings.briefing import with_scaled_ratings
+from reviewkit.findings.changes import alerts
 
 RUNS, START, DAYS, STARS = 200, pd.Timestamp("2023-01-01"), 730, np.arange(1, 6)
 # The share of each rating. The first is the default data's; the second is that of amazon-phones.

@@ -22,6 +22,7 @@ UNSPACED = {
 }
 
 
+# If under this share of so many long texts is known, the file is of other reviews.
 FEWEST_LONG, OVERLAP = 20, 0.01
 
 

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 
-SECONDS_BETWEEN_LINES = 10
+SECONDS_BETWEEN_LINES = 10  # Often enough to show life, and seldom enough for a log.
 LINE = re.compile(r"(\d+)% done, about .* left")
 
 
@@ -52,7 +52,7 @@ CURRENT: ContextVar[Stage | None] = ContextVar("stage", default=None)
 def stage(share: float = 0) -> Iterator[Stage]:
     """The next `share` of the stage that it runs in; by default, all that is left of that.
 
-    Outside any stage, it is a job of its own.
+    A share is a rough measure of the time that it takes. Outside any stage, it is a job of its own.
     """
     if (outer := CURRENT.get()) is None:
         inner = Stage(Job(), 0, 1)

@@ -8,7 +8,7 @@ import pandas as pd
 from reviewkit.data.errors import DataError
 
 SHARES = {"train": 0.6, "validation": 0.2, "test": 0.2}
-TOLERANCE = 0.05
+TOLERANCE = 0.05  # How far a side may miss its share, for the sake of keeping products whole.
 # Intervals resample the held-out products, which means little with fewer than this.
 FEWEST_PRODUCTS = 10
 

@@ -91,6 +91,7 @@ def is_same_scale(ours: Ends, ratings: pd.Series, stated: Ends | None) -> bool:
     """Either may lack a rare rating. But five stars fit inside ten points, and are not the same."""
     low, high = ours
     inside = ratings[ratings.between(low, high)]
+    # One rating in fifty may be a stray.
     if len(ratings) - len(inside) > max(1, 0.02 * len(ratings)) or inside.empty:
         return False
     top = ends_of(inside, stated)[1]

@@ -75,6 +75,7 @@ class Contest:
             return dict.fromkeys((metric.name for metric in self.scorer.metrics), np.nan)
         chance = np.mean(several * (1 - several) * n / (n - 1))  # The mean of p (1 - p), unbiased.
         real = np.clip(1 - chance / (mean * (1 - mean)), 1e-6, 1 - 1e-6)
+        # So many simulated reviews that the third decimal holds.
         random, total = np.random.default_rng(0), np.resize(total, max(len(total), 200_000))
         true = random.beta(mean * (1 / real - 1), (1 - mean) * (1 / real - 1), len(total))
         seen = random.binomial(total, true) / total

@@ -15,7 +15,7 @@ from reviewkit.data.split import product_groups
 from reviewkit.evaluation.metrics import HEADLINE, Metric
 from reviewkit.evaluation.predictions import Predictions
 
-RESAMPLES = 1000
+RESAMPLES = 1000  # Each end of an interval then has 25 beyond it.
 FEWEST_GROUPS = 5  # Resampling fewer shows nothing of how a score could vary.
 FEWEST_OF_EACH = 10  # With fewer hits or misses, resampling makes an accuracy look too sure.
 

@@ -16,11 +16,11 @@ from reviewkit.data.reading.dates import AHEAD
 from reviewkit.data.table import MOST_RATINGS, Ends, documents, ends_of
 from reviewkit.data.writing import typed_path
 from reviewkit.findings import mismatches
-from reviewkit.findings.changes import History, changes
+from reviewkit.findings.changes import History, alerts
 from reviewkit.findings.costs import stars_lost
 from reviewkit.findings.mismatches import check_ratings
 from reviewkit.findings.periods import Comparison, compare, dividing_days, on_one_scale
-from reviewkit.findings.products import product_alerts, products_table
+from reviewkit.findings.products import products_table
 from reviewkit.findings.show_first import lists_to_show
 from reviewkit.findings.themes.complaints import AT_EACH_END
 from reviewkit.findings.themes.file import Theme, read_themes, themes_of
@@ -33,28 +33,19 @@ from reviewkit.predictor.encoder.hub import HubError
 from reviewkit.predictor.general import general, with_encoders
 from reviewkit.predictor.model import Model
 
-MOST_REVIEWS, MOST_CHARACTERS = 60_000, 22_000_000  # For the encoder.
+MOST_REVIEWS, MOST_CHARACTERS = 60_000, 22_000_000  # For the encoders: a few minutes.
+CHARACTERS_A_CLAUSE = 60
 SHORTEST_QUOTE = 30  # Characters. A shorter one only repeats the theme's name.
-SHOWN = [
-    "product",
-    "place",
-    "row",
-    "rating",
-    "helpful_votes",
-    "total_votes",
-    "merit",
-    "title",
-    "text",
-]
-ALERT_DATES = ["date", "start", "end", "other_start", "other_end"]
-ALERTS = ["kind", "product", "theme", "date", "rate", "other_rate", "reviews", "other_reviews", "q"]
-TOO_FEW_RATINGS = (
-    "There are too few happy and unhappy reviews, on too few steps of the scale, to tell."
-)
-NO_THEMES = {
-    "encoder": "No themes were sought, because that needs the encoder, and this run had none.",
-    "few": "Too few reviews make the same complaint to name a theme.",
-}
+SHOWN = ["product", "place", "row", "rating", "helpful_votes", "total_votes"]
+SHOWN += ["merit", "title", "text"]
+# Why a section could not be made.
+NO_ENCODER = "No themes were sought, because that needs the encoder, and this run had none."
+NO_THEMES = "Too few reviews make the same complaint to name a theme."
+NO_PRODUCTS = "The reviews do not name two or more products."
+NO_DATES, FEW_DATES = "The reviews have no dates.", "Too few reviews have dates to tell."
+NO_RATINGS = "The reviews have no ratings."
+FEW_RATINGS = "There are too few happy and unhappy reviews, on too few steps of the scale, to tell."
+NO_VOTES = "The reviews have no helpful votes, or too few to learn from."
 
 
 @dataclass(frozen=True)
@@ -189,58 +180,42 @@ def brief_with(
     can_check = rated and reviews["rating"].nunique() <= MOST_RATINGS
     odd = mismatches.mismatches(reviews, model, ends) if can_check else None
     shown, products = lists_to_show(reviews), products_table(reviews, has)
-    reasons = {
-        "themes": not chosen and NO_THEMES["few" if found else "encoder"],
-        "products": len(products) < 2 and "The reviews do not name two or more products.",
-        "changes": not tested
-        and (
-            "Too few reviews have dates to tell."
-            if "date" in reviews
-            else "The reviews have no dates."
-        ),
-        "mismatches": odd is None
-        and (TOO_FEW_RATINGS if rated else "The reviews have no ratings."),
-        "show_first": shown is None
-        and "The reviews have no helpful votes, or too few to learn from.",
-    }
-    odd = pd.DataFrame(columns=mismatches.COLUMNS) if odd is None else odd
+
+    missing = {}
+    if not chosen:
+        missing["themes"] = NO_THEMES if found else NO_ENCODER
+    if len(products) < 2:
+        missing["products"] = NO_PRODUCTS
+    if not tested:
+        missing["changes"] = FEW_DATES if "date" in reviews else NO_DATES
+    if odd is None:
+        missing["mismatches"] = FEW_RATINGS if rated else NO_RATINGS
+        odd = pd.DataFrame(columns=mismatches.COLUMNS)
+    if shown is None:
+        missing["show_first"] = NO_VOTES
+    odd = odd.join(reviews.reindex(columns=["product", "title", "text"]))
     return Brief(
-        themes,
-        mentions.join(reviews.reindex(columns=["rating", "product", "date"]), on="row"),
-        alerts(reviews, has, focus),
-        products,
-        odd.join(reviews.reindex(columns=["product", "title", "text"])).reset_index(drop=True),
-        pd.DataFrame(shown, columns=SHOWN).reset_index(drop=True),
-        compare(reviews.loc[own], has.loc[own_read], days) if days else None,
-        sorted(chosen, key=lambda theme: has.columns.get_loc(theme.name)),
-        {section: reason for section, reason in reasons.items() if reason},
-        reviews,
-        has,
-        focus,
-        own,
-        [product for product in tested if product is not None],
-        ends,
-        scale_change,
-        rated,
-        found is not None,
-        found.foreign if found else own[:0],
-        found.unread if found else 0,
+        themes=themes,
+        mentions=mentions.join(reviews.reindex(columns=["rating", "product", "date"]), on="row"),
+        alerts=alerts(reviews, has, focus),
+        products=products,
+        mismatches=odd.reset_index(drop=True),
+        show_first=pd.DataFrame(shown, columns=SHOWN).reset_index(drop=True),
+        comparison=compare(reviews.loc[own], has.loc[own_read], days) if days else None,
+        chosen=sorted(chosen, key=lambda theme: has.columns.get_loc(theme.name)),
+        missing=missing,
+        reviews=reviews,
+        has=has,
+        focus=focus,
+        own=own,
+        tested=[product for product in tested if product is not None],
+        ends=ends,
+        scale_change=scale_change,
+        is_rated=rated,
+        has_encoder=found is not None,
+        foreign=found.foreign if found else own[:0],
+        unread=found.unread if found else 0,
     )
-
-
-def alerts(reviews: pd.DataFrame, has: pd.DataFrame, focus: str | None = None) -> pd.DataFrame:
-    """`rate` is the product's, or that from `start` to `end`. `other_rate` is its opposite.
-
-    The changes of a `focus` are its own, whether or not its rivals share them.
-    """
-    faults = product_alerts(reviews, has)
-    if focus is None:
-        found = changes(reviews, has, faults)
-    else:
-        own = changes(reviews[reviews["product"] == focus], has, faults)
-        found = [alert | {"product": focus} for alert in own]
-    table = pd.DataFrame([*faults.to_dict("records"), *found], columns=ALERTS + ALERT_DATES[1:])
-    return table.astype(dict.fromkeys(ALERT_DATES, "datetime64[s]"))
 
 
 def themed(
@@ -278,7 +253,10 @@ def with_scaled_ratings(reviews: pd.DataFrame, ends: Ends) -> pd.DataFrame:
 
 def affordable(reviews: pd.DataFrame) -> pd.DataFrame:
     sizes = (
-        reviews["document"].str.len().clip(upper=120 * AT_EACH_END).sample(frac=1, random_state=0)
+        reviews["document"]
+        .str.len()
+        .clip(upper=2 * AT_EACH_END * CHARACTERS_A_CLAUSE)
+        .sample(frac=1, random_state=0)
     )
     return reviews.loc[sizes[sizes.cumsum() <= MOST_CHARACTERS].index[:MOST_REVIEWS].sort_values()]
 

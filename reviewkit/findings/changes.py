@@ -9,7 +9,7 @@ import pandas as pd
 from scipy.stats import false_discovery_control
 
 from reviewkit.data.arrays import Array
-from reviewkit.findings.products import ALLOWANCE, FEWEST_MENTIONS, length_classes
+from reviewkit.findings.products import ALLOWANCE, FEWEST_MENTIONS, length_classes, product_alerts
 from reviewkit.findings.timeline import Timeline
 
 RATING = "(rating)"  # In place of a theme.
@@ -19,7 +19,25 @@ ALLOWANCES = {"rating": 0.03, "own fault": 0.06, "theme": 0.01}
 # A smaller change is not worth a manager's time: a twentieth of the scale, or half as many again.
 LEAST_GAP, LEAST_RATIO = 0.05, 1.5
 
+ALERT_DATES = ["date", "start", "end", "other_start", "other_end"]
+ALERTS = ["kind", "product", "theme", "date", "rate", "other_rate", "reviews", "other_reviews", "q"]
+
 Alert = dict[str, Any]
+
+
+def alerts(reviews: pd.DataFrame, has: pd.DataFrame, focus: str | None = None) -> pd.DataFrame:
+    """`rate` is the product's, or that from `start` to `end`. `other_rate` is its opposite.
+
+    The changes of a `focus` are its own, whether or not its rivals share them.
+    """
+    faults = product_alerts(reviews, has)
+    if focus is None:
+        found = changes(reviews, has, faults)
+    else:
+        own = changes(reviews[reviews["product"] == focus], has, faults)
+        found = [alert | {"product": focus} for alert in own]
+    table = pd.DataFrame([*faults.to_dict("records"), *found], columns=ALERTS + ALERT_DATES[1:])
+    return table.astype(dict.fromkeys(ALERT_DATES, "datetime64[s]"))
 
 
 def changes(reviews: pd.DataFrame, has: pd.DataFrame, faults: pd.DataFrame) -> list[Alert]:
@@ -92,6 +110,7 @@ class History:
         self.values |= {name: column.to_numpy() for name, column in themes.items()}
         # A long review has more of every theme, and reviews get shorter over the years.
         usual = themes.sum(axis=1, min_count=1).groupby(length_classes(dated)).transform("mean")
+        # Even the shortest reviews are given some chance of a theme.
         self.proneness = usual.clip(lower=usual.mean() / 10).to_numpy()
 
     def timelines(self, product: str | None) -> Iterator[tuple[str, Timeline]]:

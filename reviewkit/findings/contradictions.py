@@ -5,7 +5,7 @@ import numpy as np
 from reviewkit.data.arrays import Array
 from reviewkit.data.table import Ends
 
-UNLIKELY = 0.05
+UNLIKELY = 0.05  # A sure model gives a true rating less than this one time in twenty.
 
 
 def contradicted(ratings: Array, probabilities: Array, scale: Array, ends: Ends) -> Array:

@@ -11,6 +11,7 @@ from reviewkit.data.table import USUAL_TOPS
 
 DAY, CLEAR = pd.Timedelta(days=1), 0.05  # A gap is clear if chance gives it one time in twenty.
 FEWEST_ON_A_SCALE = 30  # Reviews. Fewer may all be unhappy by chance.
+STRAYS, MANY = 0.01, 0.25  # Shares of ratings: a few typing errors, and far more than those.
 
 
 @dataclass(frozen=True)
@@ -76,8 +77,8 @@ def on_one_scale(reviews: pd.DataFrame) -> tuple[pd.DataFrame, str]:
         day = lead.abs().idxmax() + DAY
         sides = dated[dated["date"] < day], dated[dated["date"] >= day]
         small, large = sides if lead.min() < -lead.max() else sides[::-1]
-        is_small = (small["rating"] > top).mean() <= 0.01 < (small["rating"] == top).mean()
-        if is_small and len(small) >= FEWEST_ON_A_SCALE and (large["rating"] > top).mean() > 0.25:
+        is_small = (small["rating"] > top).mean() <= STRAYS < (small["rating"] == top).mean()
+        if is_small and len(small) >= FEWEST_ON_A_SCALE and (large["rating"] > top).mean() > MANY:
             kept = small[small["rating"] <= top] if len(small) > len(large) else large
             return reviews.loc[kept.index.sort_values()], (
                 f"The rating scale changed in about {day:%B %Y}: ratings go above {top:g} only"

@@ -10,9 +10,9 @@ from reviewkit.data.arrays import Array, in_parts
 from reviewkit.data.votes import Votes
 from reviewkit.predictor.helpfulness.estimator import FEWEST_VOTED, HelpfulnessModel, with_stars
 
-PRIOR_VOTES = 6
+PRIOR_VOTES = 6  # What the text is worth, in real votes. Chosen on validation reviews.
 CROWD = 0.06  # Readers gather at good reviews, so many helpful votes say more than their share.
-MOST_LEARNED = 20_000
+MOST_LEARNED = 20_000  # Reviews. More hardly change the order.
 
 
 def show_first(

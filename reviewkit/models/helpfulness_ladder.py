@@ -30,7 +30,7 @@ from reviewkit.text.cleaning import Cleaner
 from reviewkit.text.lexicon import happiness
 from reviewkit.text.token_ids import TokenIds
 
-LIMIT, TOPICS = 20_000, 60
+LIMIT, TOPICS = 20_000, 60  # Reviews, and numbers for each. Both keep a rung to seconds.
 
 
 @dataclass(frozen=True)

@@ -37,6 +37,7 @@ KINDS = {
     "encoder": [TUNED, FROZEN],
     "memory": ["hashes"],
 }
+# Far above any real model, so that a crafted file cannot fill the memory.
 MOST_BYTES, MOST_JSON_BYTES, MOST_ENCODER_BYTES = 500_000_000, 30_000_000, 4_000_000_000
 ENCODER_FILES = ["config.json", "tokenizer.json", "weights.safetensors"]
 RATING_ARRAYS = ["base_rates", "weights", "length_weights", "biases"]

@@ -20,7 +20,7 @@ from reviewkit.predictor.model import Model
 from reviewkit.text.language import ENGLISH
 
 GENERAL = "general"
-EACH_RATING = 800
+EACH_RATING, TITLES_OF_EACH = 800, 500  # About as many as the rarest rating has.
 HEAD_TOKENS = 170_000  # More do not help on other trades' reviews.
 
 
@@ -106,7 +106,12 @@ def learned(network: FrozenNetwork | None) -> Model:
     corpus = prepare(DEFAULT)
     shuffled = corpus.known.sample(frac=1, random_state=0)
     reviews = shuffled.groupby("rating").head(EACH_RATING)
-    titles = shuffled.dropna(subset="title").drop_duplicates("title").groupby("rating").head(500)
+    titles = (
+        shuffled.dropna(subset="title")
+        .drop_duplicates("title")
+        .groupby("rating")
+        .head(TITLES_OF_EACH)
+    )
     rows = pd.concat([reviews, titles.assign(text=titles["title"])])
     texts, steps = rows["text"].tolist(), rows["rating"].to_numpy() - 1
     stack = RatingModel(enough_held_out=HELD_OUT).fit(texts, rows["rating"])

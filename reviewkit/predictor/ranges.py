@@ -8,6 +8,7 @@ import numpy as np
 
 from reviewkit.data.arrays import Array
 
+# The second keeps an unsure review's range wide, however easy the others are.
 COVERAGE, LEAST_SHARE = 0.9, 0.85
 
 

@@ -21,7 +21,7 @@ EDGES = regex.compile(
     r"^(?:\[hidden\]|[\s\p{P}--[\"“'‘(#]]|(?i:and|also|plus)\b)+|[\s,:(]+$", regex.V1
 )
 FEWEST_WORDS = 5  # On each side of a comma that parts two clauses.
-MOST_CHARACTERS = 300
+MOST_CHARACTERS = 300  # Of a clause. A longer one is a text without stops.
 
 
 def clauses(text: str) -> list[str]:

@@ -15,9 +15,9 @@ from reviewkit.text.tokenizer import MARKUP, lower
 
 ENGLISH = "en"
 NO_LANGUAGE = "zxx"  # The identifier's code for gibberish.
-MOST_CHARACTERS = 300
+MOST_CHARACTERS = 300  # Of a text. Its opening is enough to tell.
 MOST_TEXTS = 5000  # For a census. A language of one text in a thousand then nearly always shows.
-MOSTLY = 0.7
+MOSTLY = 0.7  # Of the texts, for the steps that are for English to be of use.
 # Common in English and rare elsewhere. Two of them spare most reviews the identifier.
 ENGLISH_WORDS = frozenset(
     re.findall(r"\w+", "the and this that with it its you very but have not they would when from")

@@ -26,7 +26,7 @@ DATES = re.compile(rf"(?:\d\d?[./-]){{2}}{YEAR}|{YEAR}(?:[./-]\d\d?){{2}}|{YEAR}
 FEWEST_DIGITS = 7  # As in a local phone number. Prices, and sizes such as 34-26-36, have fewer.
 
 
-FEWEST_SHARING = 3
+FEWEST_SHARING = 3  # Reviews. Two may be by one person.
 
 
 def masked(text: str) -> str:

@@ -10,8 +10,8 @@ from scipy.stats import fisher_exact
 from sklearn.linear_model import LinearRegression
 
 from reviewkit.data.votes import Votes
-from reviewkit.findings.briefing import alerts, brief_with
-from reviewkit.findings.changes import RATING
+from reviewkit.findings.briefing import brief_with
+from reviewkit.findings.changes import RATING, alerts
 from reviewkit.findings.costs import stars_lost
 from reviewkit.findings.show_first import updated
 from reviewkit.text.clauses import clauses

@@ -5,7 +5,8 @@ import pandas as pd
 import pytest
 
 from reviewkit.data.errors import DataError
-from reviewkit.findings.briefing import alerts, with_scaled_ratings
+from reviewkit.findings.briefing import with_scaled_ratings
+from reviewkit.findings.changes import alerts
 from reviewkit.findings.periods import compare, dividing_days, on_one_scale
 
 DAYS = pd.date_range("2023-01-01", "2024-12-31")

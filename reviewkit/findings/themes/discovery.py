@@ -14,6 +14,8 @@ from reviewkit.findings.themes.phrases import common_elsewhere, empty_words, wor
 from reviewkit.text.lexicon import lexicon
 from reviewkit.text.privacy import FEWEST_SHARING
 
+MOST_WORDINGS = 20  # For a theme, about as many as the catalogue gives one.
+EVERYDAY_WORDS = 1500  # Of each other language. They are too general to name a fault.
 NAME = "Complaints that mention “{}”"
 MOST_JUDGED = 2500  # Clauses, which take a few seconds.
 # Times as common: in doubtful clauses as in praise, and in complaints as in other clauses.
@@ -46,7 +48,9 @@ def discover(clauses: pd.DataFrame, mentions: pd.DataFrame, encoders: Encoders) 
                 is_free[members] = False
                 if theme := named(group.iloc[members], telling):
                     before = themes.get(theme.name, Theme(theme.name, ())).wordings
-                    themes[theme.name] = Theme(theme.name, (before + theme.wordings)[:20])
+                    themes[theme.name] = Theme(
+                        theme.name, (before + theme.wordings)[:MOST_WORDINGS]
+                    )
     return list(themes.values())
 
 
@@ -89,7 +93,7 @@ def words_of_fault(complaints: pd.Series, others: pd.Series, times: float) -> se
     vague = {word for theme in bundled("no_fault") for word in words_in(" ".join(theme.wordings))}
     listed = counted(wording for theme in bundled("catalogue") for wording in theme.wordings)
     vague |= {word for word, count in listed.items() if count >= FEWEST_SHARING}
-    vague |= empty_words() | common_elsewhere(1500)
+    vague |= empty_words() | common_elsewhere(EVERYDAY_WORDS)
     vague |= {word for word, mood in lexicon().items() if abs(mood) > 1}
     return {
         word

@@ -17,6 +17,7 @@ from reviewkit.findings.themes.matching import SURE, match
 from reviewkit.findings.themes.screening import candidates
 
 MOST_THEMES = 25  # A longer list is not read.
+STRAY_TRADE = 0.04  # Of the mentions. A trade with fewer has only drawn near misses.
 FEWEST_GRAVE = 2  # Sure mentions. A single one is too often a figure of speech.
 
 
@@ -100,7 +101,7 @@ def choose(
 def of_other_trades(has: pd.DataFrame) -> set[str]:
     """Faults of a trade that has hardly any of the mentions, such as tight clothes in a lounge."""
     counts = has.sum()
-    rare = (names for names in trades() if counts.filter(names).sum() < counts.sum() / 25)
+    rare = (names for names in trades() if counts.filter(names).sum() < STRAY_TRADE * counts.sum())
     return {name for names in rare for name in names}
 
 

@@ -57,7 +57,7 @@ def words_in(clause: str) -> list[str]:
 def empty_words() -> set[str]:
     """Those that say nothing at the start or end of a phrase, in English and its neighbours."""
     english = {*stop_words(), *top_n_list(ENGLISH, 100, "small"), "really", "very", "way", "bit"}
-    return english | common_elsewhere(40)
+    return english | common_elsewhere(40)  # Their articles, pronouns and the like.
 
 
 def common_elsewhere(count: int) -> set[str]:

@@ -29,6 +29,7 @@ PARTS = {
     "norm": r"output\.LayerNorm|output_layer_norm",
 }
 PREFIXES = {DEFAULT_ENCODER: "query: "}  # It was trained with this before every text.
+# RoBERTa keeps its first two positions for padding.
 FIRST_POSITION = {"bert": 0, "distilbert": 0, "roberta": 2, "xlm-roberta": 2}
 
 

@@ -16,7 +16,7 @@ from reviewkit.predictor.encoder.tokens import FIRST, LAST
 
 MOST_TOKENS, MOST_REVIEWS = 300_000, 15_000  # Twice as many gain only half a percent.
 RANDOM_SHARE = 1 / 3  # Of those tokens. It is enough to judge the model by.
-CHARACTERS_A_TOKEN = 4.3
+CHARACTERS_A_TOKEN = 4.3  # In English reviews.
 SHORT_CHARACTERS = 30  # About five words.
 MOST_SHORT = 1500  # Short reviews, and again short sentences: each costs about two seconds at most.
 SENTENCE_END = re.compile(r"(?<=[.!?])\s+|(?<=[\u3002\uff01\uff1f])")

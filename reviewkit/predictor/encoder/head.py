@@ -28,19 +28,17 @@ from reviewkit.predictor.stack.estimator import RatingModel
 from reviewkit.text.tokenizer import Tokenizer
 
 DIRECTIONS = 4  # For each number of a vector.
-PENALTIES = np.logspace(1.5, 4, 6)
+PENALTIES = np.logspace(1.5, 4, 6)  # From what suits a hundred reviews to what suits thousands.
 PRACTICE_COUNTS = 0.03  # In the mix, where a review counts 1. They are harder than real sentences.
 HELD_OUT = 10_000  # Of the stack. The mix can learn only from reviews that the stack held out.
 # What skipping reviews may cost, as a share of the squared error. `least_doubt` errs on the high
-# side, so the soft RMSE grows by under 1%.
+# side, so the soft RMSE grows by about 1% at most.
 TOLERANCE = 0.025
 # The least correlation of tone with rating. Chance gives about 0.07 in 200 reviews.
 LEAST_AGREEMENT = 0.2
-
-
 # How hard each number is drawn to where it starts, in reviews' worth of evidence.
 TRUST_PENALTY, BIAS_PENALTY = 30, 5
-EQUAL_TRUST = 0.5
+EQUAL_TRUST = 0.5  # Where the two trusts start.
 
 
 def join_frozen(
@@ -56,6 +54,7 @@ def join_frozen(
     A model for use `elsewhere` gives the stack no say, since its words are those of one trade.
     """
     size, tokenizer = len(stack.classes_), stack.stack_.tokenizer
+    # The stack's probabilities for the reviews that it held out. The others have none.
     unseen, doubts = np.full((len(texts), size), np.nan), np.full(len(texts), np.nan)
     held = stack.held_out_[0]
     unseen[held] = stack.held_out_[1]
@@ -78,6 +77,7 @@ def join_frozen(
         counts = np.ceil(counts)
     head, scores = fit_head(network, tokenizer, found, targets, kinds == "review", counts)
 
+    # The mix learns from the reviews and practice sentences that neither member has learned from.
     counted = np.vstack([unseen[chosen], stack.predict_proba(written)])
     rows = np.flatnonzero(~np.isnan(counted[:, 0]))
     heard = scores[rows], counted[rows], stack.stack_.read(reviews + written).lengths[rows]
@@ -89,7 +89,8 @@ def join_frozen(
     ours, theirs = (log_loss(np.log(p), targets, real * 1.0)[0] for p in (joined, counted[rows]))
     if ours >= theirs and not elsewhere:  # The encoder adds nothing here, so it gets no say.
         return Encoder(head, stack.stack_, trusting(np.r_[0, 1, no_biases]), stack.ranges_, 1)
-    random = np.sort(random)
+
+    random = np.sort(random)  # Only the random sample stands for the reviews to come.
     joined = joined[np.isin(rows, chosen.searchsorted(random))]
     least = 0 if elsewhere else least_doubt(joined, unseen[random], doubts[random], steps[random])
     answers = np.where(doubts[random, None] >= least, joined, unseen[random])

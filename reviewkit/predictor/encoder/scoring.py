@@ -18,7 +18,7 @@ from reviewkit.text.tokenizer import Tokenizer
 if TYPE_CHECKING:
     from reviewkit.predictor.encoder.network import Network
 
-WORDS_AT_EACH_END = 75
+WORDS_AT_EACH_END = 75  # More than the tokens that the encoder reads there.
 ALWAYS_READ = 20  # In tokens. A short text costs little, and the order of its words may be all.
 SHORT = 17  # In tokens: the length at which a review counts as half short.
 

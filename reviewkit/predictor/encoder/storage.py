@@ -12,7 +12,7 @@ from reviewkit.predictor.encoder.network import Network, precision
 # Settings that name code to run or to fetch. So may those that start with "_", which also hold
 # the folder that the encoder came from.
 NOT_ARCHITECTURE = {"auto_map", "quantization_config", "attn_implementation", "kernel_config"}
-MOST_LAYERS = 100
+MOST_LAYERS = 100  # No real encoder has more. A file that claims so would take long to build.
 
 
 def to_files(network: Network) -> dict[str, bytes]:

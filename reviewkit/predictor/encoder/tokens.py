@@ -9,7 +9,7 @@ from reviewkit.data.arrays import Array, in_parts
 
 FIRST, LAST = 64, 64  # The tokens that are read. A verdict stands at the start, or at the end.
 MOST_CHARACTERS = 4000  # At each end, before tokenizing: far more than those tokens can span.
-TOKENS_AT_ONCE = 1024
+TOKENS_AT_ONCE = 1024  # A batch that stays in the processor's cache.
 LETTERS_A_TOKEN = 2.7  # Real words, even misspelt, have more. Gibberish falls to smaller pieces.
 
 Ids = Sequence[int]

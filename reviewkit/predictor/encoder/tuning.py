@@ -14,7 +14,7 @@ from reviewkit.predictor.encoder.network import Network, description, device
 
 # A wider encoder needs a lower learning rate, and fewer rows read in all its passes.
 RATE_TIMES_WIDTH, ROWS_TIMES_WIDTH = 1.5e-4 * 384, 25_000 * 384
-HEAD_RATE = 2e-3
+HEAD_RATE = 2e-3  # It starts from nothing, so it needs longer steps than the layers.
 FROZEN = 1 / 3  # Of the layers.
 
 
@@ -107,6 +107,7 @@ def shuffled_by_length(lengths: Array, size: int, passes: int) -> list[Array]:
     """Shuffled batches, each of rows about as long as each other, so that little is padding."""
     random, plan = np.random.default_rng(0), []
     for _ in range(passes):
+        # A little noise, so that each pass deals other batches.
         order = np.argsort(lengths * random.uniform(0.95, 1.05, len(lengths)), kind="stable")
         parts = in_parts(order, size)
         plan += [parts[i] for i in random.permutation(len(parts))]

@@ -29,7 +29,7 @@ from reviewkit.predictor.stack.terms import Terms
 from reviewkit.predictor.stack.training_set import FAMILIES, TrainingSet
 from reviewkit.text.tables import default_tokenizer
 
-FEWEST_VOTED = 20
+FEWEST_VOTED = 20  # Four for each fold.
 
 
 class HelpfulnessModel(RegressorMixin, BaseEstimator):
@@ -126,6 +126,7 @@ def learn(
             training.design(used),
             (stars[:, None] - stars.min()) / (np.ptp(stars) or 1),
         )
+        # Tone is a far clearer signal than votes, so its weights may grow more.
         spreads = 8 * abs(log_ratios(design, scaled)) ** 0.75
         members.append((design, fit_logistic(design, scaled, spreads)))
     weights = [design.basis @ numbers for design, numbers in members]

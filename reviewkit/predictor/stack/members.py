@@ -13,6 +13,8 @@ from reviewkit.models.softmax import log_softmax
 from reviewkit.predictor.stack.linear import Design, fit_logistic, total
 from reviewkit.predictor.stack.training_set import TrainingSet
 
+# Added to each count. This, and the size and power of each spread, were chosen on validation
+# reviews of six corpora.
 SMOOTHING = 0.8
 # A question that nearly every review answers alike is not asked. Its scores would be noise, and of
 # another size in each fold.

@@ -9,7 +9,7 @@ import numpy as np
 from reviewkit.data.arrays import Array
 
 MIXER = np.uint64(0x9E3779B97F4A7C15)  # 2⁶⁴ over the golden ratio, which spreads nearby keys.
-NUMBER_BITS = 18
+NUMBER_BITS = 18  # Room for the most phrases of one length.
 
 
 class PhraseTable:

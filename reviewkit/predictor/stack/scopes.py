@@ -12,6 +12,7 @@ from reviewkit.data.arrays import Array
 from reviewkit.text.lexicon import lexicon
 from reviewkit.text.token_ids import TokenIds
 
+OPENING = 8  # Tokens, about a title. A verdict often stands there.
 NEGATORS = "not no never nothing none nor neither without hardly barely"
 NEGATIONS = set(NEGATORS.split())
 CLAUSE_ENDS = {*".,!?;:()", "but", "and"}
@@ -43,7 +44,7 @@ def negated(tokens: TokenIds) -> Array:
 
 
 def opening(tokens: TokenIds) -> Array:
-    return tokens.before < 8
+    return tokens.before < OPENING
 
 
 def between(tokens: TokenIds, openers: Collection[str], closers: Collection[str]) -> Array:

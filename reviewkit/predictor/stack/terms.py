@@ -19,6 +19,7 @@ LETTERS = set(ascii_lowercase)
 UNKNOWN = " "  # Word 0, which stands for every token outside the vocabulary.
 MOST_WORDS = 100_000
 MOST_PHRASES = 130_000  # Of each length. With MOST_WORDS, this bounds a model's size.
+# How freely their weights may grow, where a plain word's has 1. Chosen on validation reviews.
 SCOPE_TRUST, PHRASE_TRUST = 0.5, 0.7
 BLOCK = 1_000  # Reviews at a time, so that the arrays stay in the processor's cache.
 

@@ -15,7 +15,7 @@ from reviewkit.evaluation.metrics import METRICS
 from reviewkit.predictor.held_out import UNITS, scores
 from reviewkit.predictor.model import OTHER_LANGUAGES, Model
 
-NEARLY_ALL = 0.9
+NEARLY_ALL = 0.9  # The few reviews left would be odd ones, such as those dropped as copies.
 NO_MEMORY = (
     "This model file is of an older format, and cannot know which reviews it learned from. If any"
     " of these were among them, the scores below are too good. Train it again to be sure."

@@ -21,10 +21,9 @@ from reviewkit.data.progress import LINE, Job, tell
 from reviewkit.study.run import Run
 from reviewkit.tools.report.conditions import Conditional
 
-CELL_SECONDS = 1800
-SLOW_CELL = (
-    250  # A cell that is tagged `slow` runs an encoder, and takes as long as so many others.
-)
+CELL_SECONDS = 1800  # Far more than any cell needs on the largest sample.
+# A cell that is tagged `slow` runs an encoder, and takes as long as so many others.
+SLOW_CELL = 250
 # One thread a kernel: notebooks run side by side, and sums then add up in the same order anywhere.
 ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
 
