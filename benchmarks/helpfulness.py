@@ -11,7 +11,6 @@ from benchmarks.ratings import columns
 from reviewkit.data.votes import helpfulness_target
 from reviewkit.evaluation.helpfulness import CEILING, STACK, Contest
 from reviewkit.evaluation.intervals import Scorer
-from reviewkit.findings import ranking
 from reviewkit.models.helpfulness_ladder import Ladder, baseline_rungs, reading_rungs
 from reviewkit.predictor.helpfulness.estimator import fit_helpfulness, stack_guesses
 
@@ -45,10 +44,8 @@ def measure(source: str) -> dict[str, pd.DataFrame]:
     tables = {
         "helpfulness": pd.concat(scores(contest, least) for least, contest in contests.items()),
         "helpfulness_tenths": contests[target.least].tenths(),
-        "helpfulness_order": flat(ranking.within_products(target, test, guesses[STACK])),
-        "helpfulness_criticism": flat(ranking.criticism(test, guesses[STACK], corpus.scale)),
     }
-    return {name: labelled(corpus.reading.name, t) for name, t in tables.items() if t is not None}
+    return {name: labelled(corpus.reading.name, table) for name, table in tables.items()}
 
 
 def scores(contest: Contest, least: int) -> pd.DataFrame:
@@ -63,14 +60,6 @@ def scores(contest: Contest, least: int) -> pd.DataFrame:
         rows[CEILING] = short(contest.ceiling())
     facts = {"unit": contest.target.unit, "least_votes": least, "reviews": len(contest.rows)}
     return pd.DataFrame(rows.values(), pd.Index(rows, name="system")).assign(**facts)
-
-
-def flat(table: pd.DataFrame | None) -> pd.DataFrame | None:
-    """A table of estimates and a count of products, as plain numbers."""
-    if table is None:
-        return None
-    rows = [columns(row.dropna()) for _, row in table.drop(columns="products").iterrows()]
-    return pd.DataFrame(rows, table.index.rename("order")).assign(products=table["products"])
 
 
 def labelled(corpus: str, table: pd.DataFrame) -> pd.DataFrame:

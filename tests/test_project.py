@@ -8,6 +8,7 @@ import sys
 import tomllib
 from pathlib import Path
 
+import jupytext
 import nbformat
 import pandas as pd
 import pytest
@@ -15,8 +16,19 @@ import yaml
 from packaging.requirements import Requirement
 from samples import made_up_reviews
 
+from reviewkit.data import votes
+from reviewkit.findings import changes, contradictions, products
+from reviewkit.findings.show_first import CROWD, PRIOR_VOTES
+from reviewkit.findings.themes import complaints, finding, likeness, matching
+from reviewkit.findings.timeline import MOST_CUTS
+from reviewkit.predictor import ranges
+from reviewkit.predictor.encoder import tokens
 from reviewkit.predictor.file import save_model
-from reviewkit.tools.report.conditions import conditions
+from reviewkit.predictor.stack import members
+from reviewkit.study.display import DIFFERS, recorded
+from reviewkit.text.privacy import FEWEST_SHARING
+from reviewkit.tools.report.conditions import conditions, governed
+from reviewkit.tools.report.definitions import DEFINITION_TAG
 from reviewkit.tools.report.notebooks import DEMO, appendix, notebooks
 from reviewkit.tools.report.pages import body
 from scripts.check_quality import shortfalls
@@ -27,6 +39,8 @@ ROOT = Path(__file__).parents[1]
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
 LISTED = PROJECT["dependencies"] + PROJECT["optional-dependencies"]["dev"]
 WANTED = list(map(Requirement, LISTED))
+EVERY_NOTEBOOK = [*notebooks(), DEMO, *appendix()]
+NUMBERED = {notebook.number: notebook for notebook in notebooks()}
 
 
 def cells(node):
@@ -35,8 +49,12 @@ def cells(node):
 
 def as_run(source, committed):
     """The source's cells, without the conditional ones that the committed run left out."""
-    pairs = zip(source.cells, cells(source), strict=True)
-    return [plain for cell, plain in pairs if plain in cells(committed) or not conditions(cell)]
+    conditional = [index for index, cell in enumerate(source.cells) if conditions(cell)]
+    optional = {each for index in conditional for each in governed(source.cells, index)}
+    kept = cells(committed)
+    return [
+        cell for index, cell in enumerate(cells(source)) if cell in kept or index not in optional
+    ]
 
 
 @pytest.mark.parametrize("notebook", notebooks(), ids=lambda notebook: notebook.name)
@@ -46,6 +64,7 @@ def test_a_committed_notebook_equals_its_source_and_has_outputs_and_figures(note
     assert cells(committed) == as_run(notebook.read(), committed), "Run make publish."
     code = [cell for cell in committed.cells if cell.cell_type == "code"]
     assert all(cell.execution_count for cell in code)
+    assert DIFFERS not in str([cell.outputs for cell in code])
     assert {output.output_type for cell in code for output in cell.outputs} == {"display_data"}
     assert {image["src"][:5] for image in body(committed, notebook).select("img")} == {"data:"}
 
@@ -191,12 +210,102 @@ def test_make_hands_over_options_from_its_command_line_only(tmp_path):
     assert [path.name for path in tmp_path.iterdir()] == ["Makefile"]
 
 
-@pytest.mark.parametrize("notebook", [*notebooks(), DEMO, *appendix()], ids=lambda each: each.name)
-def test_a_notebook_opens_with_a_sentence_and_few_imports(notebook):
-    first = notebook.read().cells[0]
-    assert first.cell_type == "markdown" and first.source.rstrip().endswith(".")
-    opening = next(cell.source for cell in notebook.read().cells if cell.cell_type == "code")
-    assert len(re.findall(r"^(?:from|import) reviewkit", opening, re.M)) <= 6
+@pytest.mark.parametrize("notebook", EVERY_NOTEBOOK, ids=lambda each: each.name)
+def test_a_notebook_opens_with_a_sentence_and_has_few_imports(notebook):
+    written = jupytext.read(notebook.source, fmt="py:percent").cells
+    assert written[0].cell_type == "markdown" and written[0].source.rstrip().endswith(".")
+    own = [cell.source for cell in written if DEFINITION_TAG not in cell.metadata.get("tags", [])]
+    assert len(re.findall(r"^ *(?:from|import) reviewkit", "\n".join(own), re.M)) <= 6
+
+
+def test_a_source_uses_no_name_that_only_the_builder_would_give_it():
+    command = [sys.executable, "-m", "ruff", "check", "--isolated", "--ignore-noqa", "--no-cache"]
+    command += ["--select", "F821", *(notebook.source for notebook in EVERY_NOTEBOOK)]
+    result = subprocess.run(command, capture_output=True, text=True)
+    assert result.returncode == 0, result.stdout + result.stderr
+
+
+@pytest.mark.parametrize("notebook", EVERY_NOTEBOOK, ids=lambda each: each.name)
+def test_no_line_of_a_sentence_is_taken_for_an_item_of_a_list(notebook):
+    item = re.compile(r"^(?:\d+[.)]|[-+*]) .*", re.M)
+    texts = [cell.source for cell in notebook.read().cells if cell.cell_type == "markdown"]
+    paragraphs = [each for each in "\n\n".join(texts).split("\n\n") if not item.match(each)]
+    assert item.findall("\n".join(paragraphs)) == []
+
+
+def prose(number):
+    texts = [cell.source for cell in NUMBERED[number].read().cells if cell.cell_type == "markdown"]
+    return " ".join(" ".join(texts).split())
+
+
+@pytest.mark.parametrize("number", sorted(NUMBERED.keys() - {"09"}))
+def test_a_lesson_says_once_how_to_change_it(number):
+    link = f"[its notebook]({NUMBERED[number].name}.ipynb?download) with `.venv/bin/jupyter lab`"
+    assert prose(number).count(link) == 1
+
+
+WORDS = dict(enumerate(["none", "one", "two", "three", "four", "five", "six"]))
+
+
+@pytest.mark.parametrize(
+    ("number", "words"),
+    [
+        ("04", f"that {WORDS[FEWEST_SHARING]} reviews or more share"),
+        ("06", f"first {tokens.FIRST} and the last {tokens.LAST}"),
+        ("07", f"at least {WORDS[FEWEST_SHARING]} reviews share"),
+        ("07", f"We add {members.SMOOTHING} to both counts"),
+        ("07", f"until they hold {ranges.LEAST_SHARE:.0%} of it"),
+        ("07", f"less than a {contradictions.UNLIKELY:.0%} chance"),
+        ("08", f"{{n + {votes.HALF_WEIGHT}}}"),
+        ("11", f"one under {complaints.COMPLAINT} is"),
+        ("11", f"{WORDS[round(10 * likeness.WORDS_SHARE)]} tenths of it"),
+        ("11", f"{matching.LIKELY} for a harsh complaint, and up to {matching.SURE}"),
+        ("11", f"we keep up to {finding.MOST_THEMES}."),
+        ("11", f"needs {WORDS[products.FEWEST_MENTIONS]} reviews with the theme"),
+        ("11", f"with {changes.FEWEST_DATED} dated reviews, we try up to {MOST_CUTS} cuts"),
+        ("11", f"{{{PRIOR_VOTES} + n}} + {CROWD} "),
+    ],
+)
+def test_a_lesson_quotes_the_packages_constants(number, words):
+    assert words in prose(number)
+
+
+@pytest.mark.parametrize(
+    ("number", "comment", "output"),
+    [
+        ("03", "five stars 11.3 and three stars only 7.9", r"\+ poor \S+ \S+ -7.9 \S+ -11.3"),
+        ("04", "only twice the steps of full descent", r"full \d+ 3\d \S+ mini-batch \d+ [67]\d "),
+        ("05", 'first word that matters is "return"', r"gain HAPPINESS \d+ [5-9]\d\.\d% return "),
+        ("06", '"terrible" and "amazing" fit', r"terrible (\w+, )*amazing"),
+        (
+            "06",
+            "Four of these six",
+            r"words ([a-z]+: \w+ [123] ){4}good: bad \d\d+ love: hate \d\d",
+        ),
+        ("07", "Half the reviews can be handled at nearly nine", r" 70% (4[6-9]|5[0-4])% 8[7-9]% "),
+        ("07", "over four in five of them, and more than half", r"above 25% 8\d\.\d% [56]\d\.\d%"),
+        ("08", "a third of its lists have none", r"predicted helpfulness \S+ \([^)]+\) 3[0-7]\."),
+        ("08", "Nearly half of these reviews have no vote", r"commonest band 4[5-9]\."),
+    ],
+)
+def test_a_comment_on_the_default_data_agrees_with_the_committed_output(number, comment, output):
+    committed = nbformat.read(ROOT / NUMBERED[number].executed, as_version=4)
+    shown = [
+        each.data["text/plain"] for cell in committed.cells for each in cell.get("outputs", [])
+    ]
+    assert comment in prose(number) and re.search(output, " ".join(" ".join(shown).split()))
+
+
+def test_what_the_lessons_say_of_recorded_tables_is_true():
+    assert "makes no clear difference to helpfulness" in prose("06")
+    changed = recorded("encoders.helpfulness").loc["Mean of the two"].filter(like="change")
+    assert changed.str.contains(r"\(-\S+ to \+").all()
+
+    assert "except on the single sentences of sst5, and negation helps everywhere" in prose("07")
+    parts = recorded("ratings.parts")
+    largest = parts.map(lambda rise: float(rise.rstrip("*"))).idxmax()
+    assert largest.index[largest != "phrases"].tolist() == ["sst5"]
+    assert parts.loc["negation"].str.fullmatch(r"\+.*\*").all()
 
 
 def test_a_run_that_is_clearly_worse_than_the_published_one_is_caught():

@@ -10,7 +10,10 @@
 import pandas as pd
 
 from reviewkit import plots
+from reviewkit.data import originals
+from reviewkit.evaluation import listed
 from reviewkit.study import NOT_ENGLISH, Study, say, shortened, show
+from reviewkit.text import FULL, LIGHT, Cleaner, americanize, happiness, shared_terms, stop_words
 
 study = Study("01")
 reading = study.corpus.reading
@@ -32,10 +35,8 @@ for reason, count in reading.blanked.items():
     say(f"Blanked, with their rows kept: {count:,} {reason}.")
 
 # %%
-from reviewkit.evaluation import listed
-
 scale = listed(f"{rating:g}" for rating in study.scale)
-say(f"The ratings are {scale}.", NOT_ENGLISH * (not study.is_english))
+say(f"The ratings are {scale}.", "" if study.is_english else NOT_ENGLISH)
 show(pd.Series(reading.columns, name="its name in the file").rename_axis("column").to_frame())
 
 # %% [markdown]
@@ -43,8 +44,6 @@ show(pd.Series(reading.columns, name="its name in the file").rename_axis("column
 # [Notebook 03](03_naive_bayes.ipynb) puts copies in on purpose, to show what they do to a score.
 
 # %%
-from reviewkit.data.copies import originals
-
 texts = reading.reviews["text"]
 repeated = texts.groupby(originals(texts)).agg(times="size", text="first").query("times > 1")
 show(
@@ -78,10 +77,11 @@ say(f"The split is {study.corpus.split.method}.")
 
 # %%
 reviews = study.known
-study.figure("ratings", plots.rating_counts(reviews["rating"], "How often is each rating given?"))
+shares = reviews["rating"].value_counts(normalize=True).sort_index()
+title = "How often is each rating given?"
+study.figure("ratings", plots.rating_shares(shares, "share of the reviews", title))
 
 # %%
-shares = reviews["rating"].value_counts(normalize=True)
 say(
     f"The commonest rating is {shares.idxmax():g}. Always guessing it would be right for",
     f"{shares.max():.1%} of these reviews, and every accuracy has to be read against that.",
@@ -97,16 +97,27 @@ say(
 # rating's reviews, the whiskers reach from 10% to 90%, and the dot is the mean.
 
 # %%
-from reviewkit.text import FULL, LIGHT, Cleaner, happiness
-
 light = Cleaner(LIGHT).transform(reviews["document"])
 measures = {
     "length, in words": reviews["text"].str.split().str.len(),
     "happiness": pd.Series(happiness(light), index=reviews.index),
     **reviews.filter(["helpful_votes"]).astype(float).rename(columns=lambda _: "helpful votes"),
 }
-title = "What changes with the rating?"
-study.figure("by_rating", plots.by_rating(measures, reviews["rating"], study.scale, title))
+
+# %%
+MEAN = {"marker": "o", "markerfacecolor": "white", "markeredgecolor": "black"}
+BOXES = {"whis": (10, 90), "widths": 0.65, "showfliers": False, "showmeans": True}
+figure, panels = plots.canvas(
+    "What changes with the rating?", len(measures), across=3 if len(study.scale) <= 6 else 2
+)
+for axes, (name, values) in zip(panels, measures.items(), strict=True):
+    for place, (rating, color) in enumerate(plots.rating_colors(study.scale).items()):
+        rated = values[reviews["rating"] == rating].dropna().astype(float)
+        look = {"boxprops": {"fc": color}, "medianprops": {"color": "white"}, "meanprops": MEAN}
+        axes.boxplot(rated, positions=[place], patch_artist=True, **BOXES, **look)
+    axes.set_xticks(range(len(study.scale)), plots.rating_labels(study.scale))
+    axes.set(xlabel="rating", ylabel=name)
+study.figure("by_rating", figure)
 
 # %%
 ranks = pd.DataFrame(measures).assign(rating=reviews["rating"]).corr("spearman")["rating"]
@@ -117,8 +128,8 @@ say(
 
 # %% [markdown] tags=["default-data"]
 # Happiness climbs with every star, but the boxes overlap, and even one-star reviews score above
-# zero on average, probably because people say what they had hoped for as well as what went wrong. Length hardly
-# moves, partly because the texts stop at about 500 characters.
+# zero on average, probably because people say what they had hoped for as well as what went wrong.
+# Length hardly moves, partly because the texts stop at about 500 characters.
 
 # %% [markdown]
 # ## How does a text become tokens?
@@ -165,8 +176,6 @@ show(pd.DataFrame(roots, index=words).T)
 # "not", and so turn "not good" into "good". Ours leaves the negations out.
 
 # %%
-from reviewkit.text import stop_words
-
 negations = {"not", "no", "never", "nor", "nothing", "without"}
 in_list = sorted(negations & set(stop_words()))
 say(f"The list has {len(stop_words())} words. Negations among them: {listed(in_list)}.")
@@ -192,7 +201,6 @@ counts = {name: pd.Series(Counter(chain(*lists)), dtype=int) for name, lists in 
 # %%
 import emoji
 
-from reviewkit.text import americanize, shared_terms
 
 kinds = {
     "scraps of markup": {"br", "href", "quot", "http", "https", "www"}.__contains__,
@@ -235,8 +243,11 @@ say(f"What gets past full cleaning, most frequent first: {listed(left[:8], quote
 # A word that only one or two reviews hold may be somebody's name, so no list here shows one.
 
 # %%
-both = {f"{name} cleaning": counts[name].filter(sorted(shared)) for name in ("light", "full")}
-study.figure("frequent_words", plots.frequent_words(both, "Which tokens are the most frequent?"))
+figure, panels = plots.canvas("Which tokens are the most frequent?", 2, height=4.4)
+for axes, name in zip(panels, ["light", "full"], strict=True):
+    plots.bars(axes, counts[name].filter(sorted(shared)).nlargest(20), "occurrences")
+    axes.set_title(f"{name} cleaning")
+study.figure("frequent_words", figure)
 
 # %%
 covered = counts["light"].nlargest(500).sum() / counts["light"].sum()
@@ -279,11 +290,10 @@ say(f"Of each rating's 20 most frequent words, {len(everywhere)} are in every ot
 # %%
 import numpy as np
 
-from reviewkit.plots.theme import is_drawable
 
 expected = np.outer(observed.sum(axis=1), observed.sum(axis=0) / observed.to_numpy().sum())
 z = ((observed - expected) / np.sqrt(expected.clip(min=1e-9)))[observed.sum(axis=1) >= 5]
-has_other_script = not all(map(is_drawable, z.index))
+has_other_script = not all(map(plots.is_drawable, z.index))
 study.figure("clouds_distinctive", plots.clouds(z, "Which words set each rating apart?"))
 
 # %% [markdown] tags=["if:has_other_script"]
@@ -307,6 +317,9 @@ show(pd.Series(typed, name="most distinctive words").to_frame())
 # [notebook 02](02_bag_of_words.ipynb) begins.
 #
 # ## Exercises
+#
+# To change this lesson and run it, open [its notebook](01_eda_and_word_clouds.ipynb?download) with
+# `.venv/bin/jupyter lab`.
 #
 # 1. Put a review of your own in `example`. Can you write one that full cleaning turns into its
 #    opposite?

@@ -9,7 +9,9 @@
 import pandas as pd
 
 from reviewkit import plots
+from reviewkit.evaluation import METRICS, Features, Sweep, listed, sweep
 from reviewkit.study import BASELINE, Study, meaning, say, show
+from reviewkit.text import FEWEST_SHARING, FULL, LIGHT, Cleaner, is_word, polar_counts
 
 study = Study("02")
 
@@ -21,7 +23,8 @@ study = Study("02")
 # Nearly every count is zero, so the matrix is *sparse*: it stores only the cells above zero.
 #
 # `occurrences` lists each place where a term occurs, with the review that it is in. The rest is
-# below. Change it if you like: everything after this cell uses your version.
+# below. Change it if you like: open [its notebook](02_bag_of_words.ipynb?download) with
+# `.venv/bin/jupyter lab`, and everything after this cell uses your version.
 
 # %% tags=["definition"]
 from reviewkit.text.bag_of_words import BagOfWords
@@ -31,8 +34,6 @@ from reviewkit.text.bag_of_words import BagOfWords
 # get in.
 
 # %%
-from reviewkit.text import FULL, LIGHT, Cleaner
-
 toy = ["good fit good color", "not good", "bad fit not color price"]
 bag = BagOfWords(size=4)
 toy_counts = bag.fit_transform(Cleaner().transform(toy))
@@ -52,8 +53,9 @@ rows, columns = counts.train.shape
 say(
     f"The matrix has {rows:,} rows and {columns} columns.",
     f"{counts.train.nnz / (rows * columns):.1%} of its cells are above zero.",
-    f"The rows are a sample of the {len(study.train):,} in train." * (rows < len(study.train)),
 )
+if rows < len(study.train):
+    say(f"The rows are a sample of the {len(study.train):,} in train.")
 
 # %% [markdown]
 # ## Four baselines
@@ -75,9 +77,6 @@ say(
 import numpy as np
 from sklearn.linear_model import LinearRegression, LogisticRegression
 from sklearn.preprocessing import FunctionTransformer
-
-from reviewkit.evaluation import METRICS, Features, Sweep, listed, sweep
-from reviewkit.text import polar_counts
 
 
 def logistic(features: Features, C: list[float]) -> Sweep:
@@ -147,8 +146,8 @@ say(
 # ceiling, which a small data set may not reach.
 #
 # Counts let common words and long reviews dominate. *TF-IDF* damps a repeated word, and weighs each
-# word by its rarity: of $N$ reviews, $N_w$ contain the word $w$. Each row is then scaled to length
-# 1. The numbers are smaller than counts, so they want a larger `C`.
+# word by its rarity: of $N$ reviews, $N_w$ contain the word $w$. Each row is then scaled to
+# length 1. The numbers are smaller than counts, so they want a larger `C`.
 #
 # $$x_w = (1 + \log \text{count}_w) \left(1 + \log \frac{1 + N}{1 + N_w}\right)$$
 
@@ -226,8 +225,11 @@ show(pd.DataFrame({name: r.predict(probes).expected for name, r in both.items()}
 
 
 # %%
+from collections import Counter
+
+
 class Phrases(BagOfWords):
-    def dictionary(self, totals: Counter[str]) -> list[str]:  # noqa: F821
+    def dictionary(self, totals: Counter[str]) -> list[str]:
         def is_kept(term: str) -> bool:
             rest = term.rpartition(" ")[0]
             return not rest or totals[term] / totals[rest] >= 0.1
@@ -238,8 +240,6 @@ class Phrases(BagOfWords):
 phrases = tokens.then(Phrases(30_000, min_count=2, longest=3), TFIDF)
 
 # %%
-from reviewkit.text import FEWEST_SHARING, is_word
-
 shared = np.array(phrases.terms, object)[phrases.train.getnnz(axis=0) >= FEWEST_SHARING]
 frequent = [term for term in shared[:500] if " " in term and is_word(term.replace(" ", ""))]
 negated = {term for term in bigrams.features.terms if term.startswith("not ")}

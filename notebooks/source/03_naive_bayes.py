@@ -2,14 +2,16 @@
 # # How far does counting get?
 #
 # Naive Bayes learns by counting how often each word occurs with each rating. There is nothing to
-# optimise, and it fits in a dozen lines. We build it, check it, and find where it goes wrong. Then
+# optimise, and it fits on one screen. We build it, check it, and find where it goes wrong. Then
 # we set it beside two other classics: support vector machines and nearest neighbours.
 
 # %%
 import pandas as pd
 
 from reviewkit import plots
-from reviewkit.study import BASELINE, Study, recorded, meaning, say, show
+from reviewkit.evaluation import Sweep, Trial, best_of, from_probabilities, listed, metrics, sweep
+from reviewkit.study import BASELINE, Study, check, meaning, recorded, say, show
+from reviewkit.text import BagOfWords, Cleaner
 
 study = Study("03")
 
@@ -45,7 +47,8 @@ say(f"The product is {chances.prod()}. The sum of the logarithms is {np.log(chan
 from reviewkit.models.softmax import log_softmax, one_hot
 
 # %% [markdown]
-# Here is the whole model. Change it if you like: everything below uses your version.
+# Here is the whole model. Change it if you like: open [its notebook](03_naive_bayes.ipynb?download) with
+# `.venv/bin/jupyter lab`, and everything below uses your version.
 
 # %% tags=["definition"]
 from reviewkit.models.naive_bayes import NaiveBayes
@@ -57,8 +60,6 @@ from reviewkit.models.naive_bayes import NaiveBayes
 # input is the count of every word that the training reviews use twice or more.
 
 # %%
-from reviewkit.text import BagOfWords, Cleaner
-
 tokens = study.features(Cleaner())
 words = tokens.then(BagOfWords(size=None, min_count=2))
 ours = NaiveBayes(alpha=1).fit(words.train, words.train_steps)
@@ -67,45 +68,43 @@ ours = NaiveBayes(alpha=1).fit(words.train, words.train_steps)
 from sklearn.naive_bayes import MultinomialNB
 
 theirs = MultinomialNB(alpha=1).fit(words.train, words.train_steps)
-assert np.allclose(ours.predict_proba(words.validation), theirs.predict_proba(words.validation))
-say(f"The two agree on all {len(study.validation):,} validation reviews.")
+check(
+    np.allclose(ours.predict_proba(words.validation), theirs.predict_proba(words.validation)),
+    f"The two agree on all {len(study.validation):,} validation reviews.",
+    "Its probabilities are not those of scikit-learn's MultinomialNB.",
+)
 
 # %% [markdown]
 # ## One review, worked through
 #
-# Each column is a rating. We start from the logarithm of its prior, and add each word's log
-# likelihood. The column with the highest sum wins. To get probabilities, exponentiate the sums and
-# divide by their total. Type your own review here and run it again.
+# For each rating, we start from the logarithm of its prior, and add each word's log likelihood. The
+# rating with the highest sum wins. To get each rating's chance, exponentiate the sums and divide by
+# their total. Try a review of your own in `review`.
 
 # %%
 review = "Nice color but poor quality"
-ratings = [f"rating {r:g}" for r in study.scale[ours.classes_]]
+ratings = [f"{rating:g}" for rating in study.scale[ours.classes_]]
 likelihoods = pd.DataFrame(ours.log_likelihood_, words.terms, ratings)
 known = [word for word in Cleaner().transform([review])[0] if word in likelihoods.index]
 prior = pd.DataFrame([ours.log_prior_], ["log prior"], ratings)
 working = pd.concat([prior, likelihoods.loc[known].rename("+ {}".format)])
 working.loc["= sum"] = working.sum()
-working.loc["probability"] = np.exp(log_softmax(working.loc[["= sum"]].to_numpy()))[0]
+chances = np.exp(log_softmax(working.loc[["= sum"]].to_numpy()))[0]
+working = working.map("{:.1f}".format).rename_axis("rating")
+working.loc["chance"] = [f"{chance:.0%}" for chance in chances]
 show(working)
 
-# %%
-from reviewkit.evaluation import best_of, listed, metrics, predict, sweep
-
-answer = predict(ours, words.transform([review]), study.scale)
-study.figure(
-    "one_review", plots.probabilities(answer, f"How likely is each rating for “{review}”?")
-)
-
 # %% [markdown] tags=["default-data"]
-# Five stars starts well ahead, since it is the commonest rating. One word undoes that: "poor" costs
-# five stars 11.3 and three stars only 7.9. Words that are not in the dictionary are ignored.
+# Five stars starts well ahead, since it is the commonest rating. One word does most to undo that:
+# "poor" costs five stars 11.3 and three stars only 7.9. Words that are not in the dictionary are
+# ignored.
 
 # %% [markdown]
 # ## How much smoothing?
 #
 # Too little, and one rare word decides a review. Too much, and the counts drown, those of the rare
-# ratings first. Accuracy hardly notices that, because few reviews have a rare rating. So we choose
-# $\alpha$ by soft RMSE, which charges for how far off a prediction is.
+# ratings first. Accuracy counts a near miss and a wild one alike, so we choose $\alpha$ by soft RMSE,
+# which charges for how far off a prediction is.
 
 # %%
 ALPHAS = [0.01, 0.03, 0.1, 0.3, 1, 3, 10]
@@ -113,8 +112,14 @@ single = sweep(NaiveBayes(), words, by="soft RMSE", alpha=ALPHAS)
 title = "How much smoothing does Naive Bayes need?"
 study.figure("smoothing", plots.sweep(single, "alpha", title, study.baseline, xlabel="α"))
 
-# %% [markdown] tags=["default-data"]
-# Accuracy alone would have picked α = 3, for a tenth of a point, at a cost of 0.1 in soft RMSE.
+# %%
+accuracies = single.table.set_index("alpha")["accuracy"]
+say(
+    f"Accuracy runs from {accuracies.min():.1%} at α = {accuracies.idxmin():g}",
+    f"to {accuracies.max():.1%} at α = {accuracies.idxmax():g}.",
+    f"Soft RMSE is lowest at α = {single.best['alpha']:g},",
+    f"where accuracy is {single.best['accuracy']:.1%}.",
+)
 
 # %% [markdown]
 # Bigrams overlap their words, so they are plainly not independent of them. Do they help all the
@@ -149,8 +154,6 @@ say(
 # dictionary holds only the terms that those reviews use twice.
 
 # %%
-from reviewkit.evaluation import Sweep
-
 shuffled = np.random.default_rng(0).permutation(len(study.train))
 
 
@@ -169,9 +172,15 @@ curve = pd.DataFrame(curve, columns=["terms", "training reviews", "accuracy"])
 title = "Does Naive Bayes gain from more reviews?"
 study.figure("sizes", plots.lines(curve, ["training reviews"], "accuracy", "terms", title))
 
+# %%
+by_size = curve.pivot_table("accuracy", "training reviews", "terms")
+leads = 100 * (by_size["with bigrams"] - by_size["single words"])
+changes = listed(f"{lead:+z.1f} points with {size:,} reviews" for size, lead in leads.items())
+say(f"Bigrams change accuracy by {changes}.")
+
 # %% [markdown] tags=["default-data"]
 # Both lines are still rising. With few reviews, hardly any bigram has been seen often enough to tell
-# anything, so bigrams pull ahead only after a couple of thousand.
+# anything, so the two lines start close together.
 
 # %% [markdown]
 # The next figure goes further. `make benchmark` *recorded* it on a larger corpus, the English part of
@@ -251,8 +260,19 @@ show(metrics.per_rating(truth, bayes.predictions))
 # chance that a review of this rating gets a higher probability than a review of another.
 
 # %%
-title = "How well does Naive Bayes tell each rating from the rest?"
-study.figure("roc", plots.roc(truth, bayes.predictions, title))
+from sklearn.metrics import auc, roc_curve
+
+figure, [axes] = plots.canvas(
+    "How well does Naive Bayes tell each rating from the rest?", height=4.2
+)
+for column, (rating, color) in enumerate(plots.rating_colors(study.scale).items()):
+    if 0 < np.mean(truth == rating) < 1:
+        false, true, _ = roc_curve(truth == rating, bayes.predictions.probabilities[:, column])
+        axes.plot(false, true, color=color, label=f"rating {rating:g}: area {auc(false, true):.2f}")
+axes.plot([0, 1], [0, 1], color=plots.GREY, linestyle="--", label="chance: area 0.50")
+axes.set(xlabel="share of other reviews flagged", ylabel="share of this rating's reviews flagged")
+figure.legend(loc="outside right center")
+study.figure("roc", figure)
 
 # %% [markdown] tags=["default-data"]
 # The mistakes are mostly near misses, next to the diagonal. Four stars is the hardest rating to
@@ -271,9 +291,12 @@ study.figure("roc", plots.roc(truth, bayes.predictions, title))
 # smaller.
 
 # %%
-recorded = {BASELINE: study.baseline.predictions, "Naive Bayes": study.record("Naive Bayes", bayes)}
+finalists = {
+    BASELINE: study.baseline.predictions,
+    "Naive Bayes": study.record("Naive Bayes", bayes),
+}
 both = [metrics.METRICS["soft RMSE"], metrics.METRICS["spread RMSE"]]
-show(study.scorer(study.validation, metrics=both).table(recorded))
+show(study.scorer(study.validation, metrics=both).table(finalists))
 
 # %% [markdown]
 # Do not choose a model by spread RMSE: it rewards certainty, deserved or not. Naive Bayes tends to
@@ -300,16 +323,18 @@ say(
 # review is compared with every other, which is slow, so these SVMs learn from at most 3,000.
 
 # %%
-from sklearn.base import TransformerMixin
+from typing import Any, Self
+
+from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.metrics.pairwise import linear_kernel
 
 
-class DotProducts(TransformerMixin, BaseEstimator):  # noqa: F821
-    def fit(self, X: Any, y: Any = None) -> Self:  # noqa: F821
+class DotProducts(TransformerMixin, BaseEstimator):
+    def fit(self, X: Any, y: Any = None) -> Self:
         self.training_rows_ = X
         return self
 
-    def transform(self, X: Any) -> np.ndarray:  # noqa: F821
+    def transform(self, X: Any) -> np.ndarray:
         return linear_kernel(X, self.training_rows_)
 
 
@@ -346,8 +371,8 @@ show(pd.DataFrame(accuracies).T.rename_axis("validation accuracy"), ".1%")
 linear = sweep(
     LinearSVC(tol=0.01, random_state=0), pairs.then(TFIDF), by="accuracy", C=[0.1, 0.3, 1]
 )
-recorded["Kernel SVM"] = study.record("Kernel SVM", svm, limit=SVM_LIMIT)
-recorded["Linear SVM"] = study.record("Linear SVM", linear)
+finalists["Kernel SVM"] = study.record("Kernel SVM", svm, limit=SVM_LIMIT)
+finalists["Linear SVM"] = study.record("Linear SVM", linear)
 say(f"It reaches {linear.best['accuracy']:.1%}, at C = {linear.best['C']:g}.")
 
 # %% [markdown]
@@ -371,8 +396,6 @@ nearest = search.kneighbors(vectors.validation, return_distance=False)
 # %%
 from copy import copy
 
-from reviewkit.evaluation import Trial, from_probabilities
-
 
 def vote(k: int) -> Trial:
     shares = one_hot(vectors.train_steps, search.classes_)[nearest[:, :k]].mean(axis=1)
@@ -381,7 +404,7 @@ def vote(k: int) -> Trial:
 
 
 neighbours = best_of(map(vote, ks), vectors, ["n_neighbors"], by="soft RMSE")
-recorded["Nearest neighbours"] = study.record("Nearest neighbours", neighbours, NEIGHBOUR_LIMIT)
+finalists["Nearest neighbours"] = study.record("Nearest neighbours", neighbours, NEIGHBOUR_LIMIT)
 title = f"How many neighbours should vote, out of {len(vectors.train_steps):,} reviews?"
 figure = plots.sweep(neighbours, "n_neighbors", title, study.baseline, xlabel="k")
 study.figure("neighbours", figure)
@@ -394,10 +417,10 @@ study.figure("neighbours", figure)
 
 # %%
 title = "How does Naive Bayes compare on the validation reviews?"
-study.figure("comparison", plots.intervals(validation.table(recorded), title, BASELINE))
+study.figure("comparison", plots.intervals(validation.table(finalists), title, BASELINE))
 
 # %%
-change = validation.differences(recorded["Linear SVM"], recorded["Naive Bayes"])["accuracy"]
+change = validation.differences(finalists["Linear SVM"], finalists["Naive Bayes"])["accuracy"]
 say(
     f"Going from Naive Bayes to the linear SVM changes accuracy by {change}.",
     meaning(
@@ -409,9 +432,9 @@ say(
 )
 
 # %% [markdown] tags=["default-data"]
-# Counting gets a long way. Only the linear SVM is more accurate, and nothing comes near its soft
-# RMSE. More reviews and bigrams did more for the SVM than any kernel.
-# Nearest neighbours is the least accurate, probably because two
+# Counting gets a long way. Naive Bayes has by far the lowest soft RMSE, and only the linear SVM is
+# more accurate. More reviews and bigrams did more for the SVM than any kernel. Of the four models,
+# nearest neighbours is the least accurate, probably because two
 # reviews look alike when they describe the same garment, whatever they think of it.
 
 # %% [markdown]
@@ -420,17 +443,13 @@ say(
 # Ankit Rathore's RateMyPhone study ranked four of these models on up to 65,000 Amazon reviews of
 # phones, split at random. `make benchmark` *recorded* ours on the test rows of a smaller sample of
 # that data, without copies and split by product. So compare the order, and not the figures. The
-# tree is that of [notebook 05](05_trees_and_ensembles.ipynb).
+# tree is that of [notebook 05](05_trees_and_ensembles.ipynb). The rows are in the published order,
+# and a verdict of "better" confirms that a model is clearly ahead of the next.
 
 # %%
-classics = recorded("ratings.classics")
-show(classics)
-order = classics["ours"].map(lambda estimate: estimate.value).sort_values(ascending=False).index
-say(
-    f"Ours, from the most accurate down, is {listed(order, quoted=True)}.",
-    f"Of the published order's three steps, {(classics['verdict'] == 'better').sum()} are confirmed",
-    "by a clear difference.",
-)
+show(classics := recorded("ratings.classics"))
+confirmed = (classics["verdict"] == "better").sum()
+say(f"Steps of the published order that are confirmed: {confirmed} of {len(classics) - 1}.")
 
 # %% [markdown]
 # ## What this does not show
@@ -444,7 +463,7 @@ say(
 # ## Exercises
 #
 # 1. Make the prior in `NaiveBayes` the same for every rating. The check against scikit-learn will
-#    now fail, so skip it. Which ratings gain recall, and what happens to accuracy?
+#    now say that yours differs. Which ratings gain recall, and what happens to accuracy?
 # 2. Divide the scores in `predict_proba` by 10 before the softmax. Why does accuracy stay the same?
 #    Find the divisor at which the model's confidence matches its accuracy.
 # 3. Add a polynomial of degree 3 to `KERNELS`. Does it want a larger or a smaller `C`?

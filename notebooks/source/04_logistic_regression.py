@@ -10,7 +10,10 @@
 import pandas as pd
 
 from reviewkit import plots
-from reviewkit.study import BASELINE, Study, meaning, say, show
+from reviewkit.evaluation import metrics, sweep
+from reviewkit.models.rmlr import DivergenceError
+from reviewkit.study import BASELINE, Study, check, meaning, say, show
+from reviewkit.text import FEWEST_SHARING, BagOfWords, Cleaner
 
 study = Study("04")
 
@@ -73,7 +76,6 @@ show(path.loc[[0, 1, 2, 5, 20, 50]].rename_axis("step"))
 # %%
 from sklearn.preprocessing import add_dummy_feature, scale
 
-from reviewkit.text import BagOfWords, Cleaner
 
 few = study.features(Cleaner(), limit=3000)
 counts = few.then(BagOfWords(100))
@@ -166,8 +168,11 @@ W, b = random.normal(size=(4, 3)), random.normal(size=3)
 slope_W, slope_b = gradient(W, b, X, Y, penalty=0.1)
 measured_W = approx_fprime(W.ravel(), lambda nudged: loss(nudged.reshape(4, 3), b, X, Y, 0.1))
 measured_b = approx_fprime(b, lambda nudged: loss(W, nudged, X, Y, 0.1))
-assert np.allclose(np.r_[slope_W.ravel(), slope_b], np.r_[measured_W, measured_b], atol=1e-6)
-say(f"Formula and measurement agree for all {W.size} weights and {b.size} biases.")
+check(
+    np.allclose(np.r_[slope_W.ravel(), slope_b], np.r_[measured_W, measured_b], atol=1e-6),
+    f"Formula and measurement agree for all {W.size} weights and {b.size} biases.",
+    "Its gradient is not the slope that we measure on its loss.",
+)
 
 # %% [markdown]
 # ## Three ways downhill
@@ -184,7 +189,8 @@ from reviewkit.models.rmlr import minibatches  # noqa: F401
 
 # %% [markdown]
 # Noisy steps never settle unless they shrink, so the rate can *decay* with each pass. The walk is in
-# `training`. Change it if you like: everything below uses your version.
+# `training`. Change it if you like: open [its notebook](04_logistic_regression.ipynb?download) with
+# `.venv/bin/jupyter lab`, and everything below uses your version.
 
 # %% tags=["definition"]
 from reviewkit.models.rmlr import RMLR
@@ -196,7 +202,6 @@ from reviewkit.models.rmlr import RMLR
 # %%
 from sklearn.feature_extraction.text import TfidfTransformer
 
-from reviewkit.models.rmlr import DivergenceError
 
 TFIDF, PENALTY = TfidfTransformer(sublinear_tf=True), 1e-3
 small = study.features(Cleaner(), BagOfWords(1000), TFIDF, limit=1000)
@@ -239,7 +244,7 @@ racers = {
 from sklearn.linear_model import LogisticRegression
 
 two = len(set(y)) == 2  # With two ratings it keeps one column: our second minus our first.
-theirs = LogisticRegression(C=(1 + two) / (PENALTY * len(y)), solver="newton-cg", tol=1e-8)
+theirs = LogisticRegression(C=(2 if two else 1) / (PENALTY * len(y)), solver="newton-cg", tol=1e-8)
 theirs.fit(X, y)
 halves = np.array([-0.5, 0.5]) if two else 1
 W, b = theirs.coef_.T * halves, theirs.intercept_ * halves
@@ -279,8 +284,6 @@ say(f"scikit-learn's loss is {lowest:.4f}. Full descent ends at {racers['full'].
 # penalty, the further off the optimum is, and a fixed number of passes may stop short of it.
 
 # %%
-from reviewkit.evaluation import metrics, sweep
-
 features = study.features(Cleaner(), BagOfWords(30_000, min_count=2, longest=2), TFIDF)
 X, y = features.train, features.train_steps
 model = tuned(RMLR(penalty=1e-5, decay=0.3, passes=10), X, y, [1, 10, 30, 100], 2)
@@ -342,11 +345,9 @@ show(validation.table(recorded))
 # One accuracy can hide a lot. Here it is for each true rating.
 
 # %%
-title = "How often does RMLR get each rating right?"
-study.figure("accuracy_by_rating", plots.recall(validation.truth, recorded[name], title))
-
-# %%
 recalls = metrics.per_rating(validation.truth, recorded[name])["recall"]
+title = "How often does RMLR get each rating right?"
+study.figure("accuracy_by_rating", plots.rating_shares(recalls, "share predicted exactly", title))
 say(
     f"It finds {recalls.max():.0%} of the reviews rated {recalls.idxmax():g},",
     f"and {recalls.min():.0%} of those rated {recalls.idxmin():g}.",
@@ -363,13 +364,17 @@ say(
 # three reviews or more share, since a rarer one may be somebody's name.
 
 # %%
-from reviewkit.text import FEWEST_SHARING
-
 best = cures[kept].model
 weights = pd.DataFrame(best.weights_, features.terms, study.scale[best.classes_])
 weights = weights[features.train.getnnz(axis=0) >= FEWEST_SHARING]
-title = "Which terms weigh most for each rating?"
-study.figure("weights", plots.word_weights(weights.reindex(columns=study.scale), title))
+
+# %%
+figure, panels = plots.canvas("Which terms weigh most for each rating?", weights.shape[1], 2.8)
+colors = plots.rating_colors(study.scale)
+for axes, rating in zip(panels, weights, strict=True):
+    plots.bars(axes, weights[rating].nlargest(10), "weight", colors[rating])
+    axes.set_title(f"rating {rating:g}")
+study.figure("weights", figure)
 
 # %% [markdown] tags=["default-data"]
 # The ends of the scale have verdicts, and the middle has hedges: "but" and "however" for three
@@ -380,9 +385,9 @@ study.figure("weights", plots.word_weights(weights.reindex(columns=study.scale),
 #
 # A weight is an association in these reviews, not a word's meaning, and terms that occur together
 # share it. The race counts work, not seconds, and what a step costs depends on the code: compiled
-# code makes SGD's small steps far cheaper. And RMLR treats the ratings as unordered, so what it learns about one
-# rating tells it nothing about the next. [The report](09_evaluation_report.ipynb) sets it beside
-# the other models on the test rows.
+# code makes SGD's small steps far cheaper. And RMLR treats the ratings as unordered, so what it
+# learns about one rating tells it nothing about the next. [The report](09_evaluation_report.ipynb)
+# sets it beside the other models on the test rows.
 #
 # Next, [notebook 05](05_trees_and_ensembles.ipynb) asks questions in place of adding weights.
 #

@@ -10,7 +10,19 @@
 import pandas as pd
 
 from reviewkit import plots
-from reviewkit.study import BASELINE, Study, meaning, sample, say, show
+from reviewkit.evaluation import (
+    Features,
+    Sweep,
+    Trial,
+    best_of,
+    from_probabilities,
+    listed,
+    metrics,
+    predict,
+    sweep,
+)
+from reviewkit.study import BASELINE, Study, check, meaning, sample, say, show
+from reviewkit.text import FULL, HAPPINESS, LENGTH, Cleaner, TreeFeatures
 
 study = Study("05")
 has_products = "product" in study.known and study.known["product"].notna().any()
@@ -76,8 +88,10 @@ from reviewkit.models.variance_tree import grow  # noqa: F401
 from reviewkit.models.variance_tree import prune, prune_to  # noqa: F401
 
 # %% [markdown]
-# To predict, send each review down to its leaf, and give the shares of the ratings that training left
-# there. Change any of these cells if you like: everything below uses your version.
+# To predict, send each review down to its leaf, and give the shares of the ratings that training
+# left there. Change any of these cells if you like: open
+# [its notebook](05_trees_and_ensembles.ipynb?download) with `.venv/bin/jupyter lab`, and everything
+# below uses your version.
 
 # %% tags=["definition"]
 from reviewkit.models.variance_tree import VarianceTree
@@ -88,8 +102,6 @@ from reviewkit.models.variance_tree import VarianceTree
 # for "the", so the text is fully cleaned first, and the length counts the words that are left.
 
 # %%
-from reviewkit.text import FULL, HAPPINESS, LENGTH, Cleaner, TreeFeatures
-
 TREE_LIMIT = 40_000
 features = study.features(Cleaner(FULL), TreeFeatures(300), limit=TREE_LIMIT)
 X, y, names = features.train, features.train_steps, features.terms
@@ -115,11 +127,17 @@ X_few, y_few = X[:500].toarray(), y[:500]
 asked = [
     (node, rows) for node, rows in VarianceTree().fit(X_few, y_few).route(X_few) if node.children
 ]
+agreed = 0
 for node, rows in asked:
     theirs = DecisionTreeRegressor(max_depth=1, random_state=0).fit(X_few[rows], y_few[rows])
     their_gain = gain(y_few[rows], theirs.apply(X_few[rows]) == 1)
-    assert np.isclose(their_gain, node.gain * y_few.var() * len(y_few))
-say(f"The gains agree at all {len(asked):,} questions.")
+    if np.isclose(their_gain, node.gain * y_few.var() * len(y_few)):
+        agreed += 1
+check(
+    agreed == len(asked),
+    f"The gains agree at all {len(asked):,} questions.",
+    f"Its gain is that of scikit-learn's best question at only {agreed:,} of {len(asked):,} nodes.",
+)
 
 # %% [markdown]
 # ## How much should be pruned?
@@ -127,8 +145,6 @@ say(f"The gains agree at all {len(asked):,} questions.")
 # We choose the threshold by validation soft RMSE, the error that the tree is built to lower.
 
 # %%
-from reviewkit.evaluation import Features, Sweep, best_of, listed, sweep
-
 GAINS = [1e-4, 3e-4, 6e-4, 1e-3, 1.5e-3, 2e-3, 3e-3, 1e-2, 3e-2]
 
 
@@ -228,14 +244,12 @@ title = "Planted: what does a tree learn from only four products?"
 study.figure("planted_names", plots.tree(narrow[-1], terms, study.scale, title, marked=planted))
 
 # %% [markdown]
-# Any question about a name is orange. The cure to try is variety: among a thousand products, a name is
-# seldom frequent enough to ask about. We train a second tree on the same reviews, dealt that way. Each tree
-# is scored on the validation reviews twice: with the names of its own products planted, as a random
-# split would have it, and with none, as for products that it has never seen.
+# Any question about a name is orange. The cure to try is variety: among a thousand products, a name
+# is seldom frequent enough to ask about. We train a second tree on the same reviews, dealt that
+# way. Each tree is scored on the validation reviews twice: with the names of its own products
+# planted, as a random split would have it, and with none, as for products that it has never seen.
 
 # %%
-from reviewkit.evaluation import predict
-
 varied = small_tree(with_names(some, products=1000), leaves=10)
 guesses = {
     f"{products:,} products: scored on {kind}": predict(model, rows["document"], study.scale)
@@ -262,7 +276,7 @@ say(
     ),
 )
 
-# %% [markdown] tags=["if:has_products"]
+# %% [markdown] tags=["section-if:has_products"]
 # ## Does that happen with real names?
 #
 # We train a tree on a narrow set of real products: those of the most-reviewed release year if the
@@ -270,7 +284,7 @@ say(
 # the reviews that use it are of that product, and that is at least twice the product's share of all
 # of them.
 
-# %% tags=["if:has_products"]
+# %%
 known = study.known.dropna(subset="product")
 has_years = "release_year" in known and known["release_year"].notna().any()
 group, most = ("release_year", 1) if has_years else ("product", 5)
@@ -279,7 +293,7 @@ rows = sample(known[known[group].isin(busiest)], TREE_LIMIT)
 real = small_tree(rows, leaves=30)
 counts, terms = real[:-1].transform(rows["document"]), list(real[1].vocabulary_)
 
-# %% tags=["if:has_products"]
+# %%
 usual, found = rows["product"].value_counts(normalize=True), {}
 for feature in sorted({node.feature for node in real[-1].root_.questions()}):
     users = rows[counts[:, feature].toarray().ravel() > 0]
@@ -288,11 +302,13 @@ for feature in sorted({node.feature for node in real[-1].root_.questions()}):
         found[terms[feature]] = users["rating"].mean()
 say(f"Words in this tree that belong to a product: {listed(found, quoted=True)}.")
 
-# %% tags=["if:has_products", "if:found"]
-means = pd.Series(found).nlargest(8).rename("those that say “{}”".format)
+# %% tags=["if:found"]
+means = pd.Series(found, dtype=float).nlargest(8).rename("those that say “{}”".format)
 means[f"all {len(rows):,} reviews"] = rows["rating"].mean()
 title = "Which product names does the tree take for opinions?"
-study.figure("product_names", plots.ranked(means, "mean rating", title, "%.1f"))
+figure, [axes] = plots.canvas(title, height=1.2 + 0.36 * len(means))
+axes.bar_label(plots.bars(axes, means, "mean rating", letters=40), fmt="%.1f", padding=3)
+study.figure("product_names", figure)
 
 # %% [markdown] tags=["default-data"]
 # Clothing reviews seldom name the product, so there are no names to learn. Film reviews are
@@ -352,7 +368,6 @@ from copy import copy
 
 from sklearn.ensemble import GradientBoostingClassifier, RandomForestClassifier
 
-from reviewkit.evaluation import Trial
 
 LIMIT = 100_000 // len(study.scale)  # Boosting grows a tree for each rating in each round.
 wide = study.features(Cleaner(FULL), TreeFeatures(600), DENSE, limit=LIMIT)
@@ -389,8 +404,6 @@ booster = GradientBoostingClassifier(
 ).fit(pairs.train, pairs.train_steps)
 
 # %%
-from reviewkit.evaluation import from_probabilities
-
 stages = (
     Trial(
         clone(booster).set_params(n_estimators=n),
@@ -415,7 +428,6 @@ study.figure("boosting", figure)
 # %%
 from scipy.sparse import diags
 
-from reviewkit.evaluation import metrics
 
 order = np.random.default_rng(0).permutation(len(study.validation))
 
@@ -433,8 +445,11 @@ groups = {"happiness": [HAPPINESS], "length": [LENGTH], f"the top term, “{used
 groups |= {f"the top {n} terms": used[:n] for n in (10, 100) if n < len(used)}
 groups[f"all {len(used):,} terms"] = used
 damage = pd.Series(groups).map(error_after_shuffling) - error_after_shuffling([])
-title = "What does boosting rely on?"
-study.figure("importance", plots.ranked(damage, "rise in soft RMSE when shuffled", title))
+figure, [axes] = plots.canvas("What does boosting rely on?")
+axes.bar_label(
+    plots.bars(axes, damage, "rise in soft RMSE when shuffled", letters=40), fmt="%.3f", padding=3
+)
+study.figure("importance", figure)
 
 # %% [markdown] tags=["default-data"]
 # No one term matters much, and happiness matters more than any of them. But together the terms are
@@ -473,8 +488,9 @@ say(
         worse="So the trees that we grew fall short of simply giving each term a weight.",
         unclear="So all those trees cannot be told apart from simply giving each term a weight.",
     ),
-    f"Both learned from a sample of {LIMIT:,} reviews." * (len(study.train) > LIMIT),
 )
+if len(study.train) > LIMIT:
+    say(f"Both learned from a sample of {LIMIT:,} reviews.")
 
 # %% [markdown] tags=["default-data"]
 # One tree loses badly to the linear model, and the forest wins back only part of the gap. Evidence
@@ -494,8 +510,8 @@ say(
 #
 # ## Exercises
 #
-# 1. Change `best_question` so that each answer must keep at least 20 reviews, and skip the check
-#    against scikit-learn. How good is the tree now without any pruning?
+# 1. Change `best_question` so that each answer must keep at least 20 reviews. The check against
+#    scikit-learn will now say that yours differs. How good is the tree now without any pruning?
 # 2. In `with_names`, mention the name in one review of ten. Does the tree still ask about it? With how
 #    many products does it stop?
 # 3. Give boosting a `learning_rate` of 0.1, and then of 1. How many rounds does each want?

@@ -10,7 +10,21 @@
 import pandas as pd
 
 from reviewkit import plots
-from reviewkit.study import BASELINE, Study, recorded, meaning, say, show
+from reviewkit.evaluation import METRICS, listed, stop_early, sweep
+from reviewkit.models.softmax import one_hot
+from reviewkit.predictor import FINE_TUNED
+from reviewkit.study import (
+    BASELINE,
+    Study,
+    check,
+    meaning,
+    record_fine_tuned,
+    recorded,
+    say,
+    show,
+    word_and_bigram_tfidf,
+)
+from reviewkit.text import Cleaner, is_word, shared_terms, similarities
 
 study = Study("06")
 
@@ -40,7 +54,6 @@ from reviewkit.text.word_vectors import WordVectors
 # %%
 from sklearn.preprocessing import StandardScaler
 
-from reviewkit.text import Cleaner, is_word, shared_terms, similarities
 
 LIMIT = 100_000 // len(study.scale)  # Experiments learn from at most so many; recorded models, all.
 tokens = study.features(Cleaner(), limit=LIMIT)
@@ -63,7 +76,7 @@ show(pd.Series(nearest, name="nearest neighbours").str.join(", ").to_frame())
 # %% [markdown]
 # *t-SNE* flattens those words' vectors to two dimensions, and tries to keep neighbours together. Only
 # nearness means anything: the directions and the long distances do not. The colours come from the
-# ratings, which the vectors never saw.
+# ratings, which the vectors never saw. A word that finds no room is left off the map.
 
 # %%
 from sklearn.manifold import TSNE
@@ -78,7 +91,7 @@ study.figure("map", plots.word_map(places, means, "Do words gather by subject, o
 
 # %% [markdown] tags=["default-data"]
 # By subject: sizes, colours and prices each have an island. The best and the worst words share the
-# fourth, since "awful" and "awesome" fit the same gaps in a sentence.
+# fourth, since "terrible" and "amazing" fit the same gaps in a sentence.
 
 # %% [markdown]
 # ## Can opposites be neighbours?
@@ -100,9 +113,9 @@ def places_of_opposites(vectors: pd.DataFrame) -> dict[str, int]:
 show(pd.DataFrame({f"place among {len(vectors) - 1:,} words": places_of_opposites(vectors)}))
 
 # %% [markdown] tags=["default-data"]
-# Most words have their opposite among their three nearest neighbours. The vectors know what kind of word each is, a size
-# or a colour or a verdict, and much less about which way it points. For predicting a rating, that
-# is the wrong half to know.
+# Four of these six words have their opposite among their three nearest neighbours. The vectors know
+# what kind of word each is, a size or a colour or a verdict, and much less about which way it
+# points. For predicting a rating, that is the wrong half to know.
 
 # %% [markdown]
 # ## Are averaged vectors good features?
@@ -114,7 +127,6 @@ show(pd.DataFrame({f"place among {len(vectors) - 1:,} words": places_of_opposite
 # %%
 from sklearn.linear_model import LogisticRegression
 
-from reviewkit.evaluation import METRICS, sweep
 
 windows = {"window of 2": close, "window of 8": tokens.then(WordVectors(100, window=8))}
 logistic = LogisticRegression(solver="newton-cg")
@@ -161,7 +173,6 @@ from reviewkit.models.feed_forward import gradient
 import numpy as np
 from scipy.optimize import approx_fprime
 
-from reviewkit.models.softmax import one_hot
 
 random = np.random.default_rng(0)
 shapes = {"E": (7, 4), "W1": (4, 5), "b1": 5, "W2": (5, 3), "b2": 3}
@@ -176,9 +187,13 @@ def measured_slope(name: str) -> np.ndarray:
     return approx_fprime(tiny[name].ravel(), loss_at).reshape(shapes[name])
 
 
-for name, slope in gradient(tiny, X, Y, penalty=0.1).items():
-    assert np.allclose(slope, measured_slope(name), atol=1e-5)
-say(f"Formula and measurement agree for all {sum(w.size for w in tiny.values())} weights.")
+slopes = gradient(tiny, X, Y, penalty=0.1)
+wrong = [name for name in slopes if not np.allclose(slopes[name], measured_slope(name), atol=1e-5)]
+check(
+    not wrong,
+    f"Formula and measurement agree for all {sum(w.size for w in tiny.values())} weights.",
+    f"Its gradient for {listed(wrong)} is not the slope that we measure on its loss.",
+)
 
 # %% [markdown]
 # ## How is it trained?
@@ -192,7 +207,9 @@ say(f"Formula and measurement agree for all {sum(w.size for w in tiny.values())}
 from reviewkit.models.feed_forward import drop_terms, adagrad  # noqa: F401
 
 # %% [markdown]
-# Here is the network. Change any of these cells if you like: everything below uses your version.
+# Here is the network. Change any of these cells if you like: open
+# [its notebook](06_neural_networks.ipynb?download) with `.venv/bin/jupyter lab`, and everything
+# below uses your version.
 
 # %% tags=["definition"]
 from reviewkit.models.feed_forward import Network
@@ -205,9 +222,6 @@ from reviewkit.models.feed_forward import Network
 # dropout add anything?
 
 # %%
-from reviewkit.evaluation.sweeps import stop_early
-from reviewkit.study import word_and_bigram_tfidf
-
 features = tokens.then(*word_and_bigram_tfidf()[1:])
 networks = {
     "no dropout": stop_early(Network(dropout=0), features, patience=3),
@@ -267,7 +281,8 @@ say(f"We keep “{chosen}”, which is at its best after pass {networks[chosen].
 #
 # Here are the places of the opposites again: in the pretrained network before and after it trains on
 # the ratings, and in the network that started at random. A place half way down the list is what
-# chance would give.
+# chance would give. These vectors have 16 numbers, where those of the earlier table had up to 100. So
+# "company alone" need not repeat that table: compare these three with each other.
 
 # %%
 embeddings = {
@@ -341,17 +356,14 @@ say(
 # asked: install the extra `transformer`, as `docs/encoder.md` shows, and run
 # `make ENCODER=intfloat/e5-small-v2`.
 
-# %% tags=["if:study.run.encoder"]
-from reviewkit.predictor import FINE_TUNED
-from reviewkit.study import record_fine_tuned
-
-encoder = record_fine_tuned(study)
-show(validation.table(recorded | {FINE_TUNED: encoder.predictions}))
-a, b = encoder.model.trusts_
-say(f"It made {encoder.model.passes_:.1f} passes. The trusts are a = {a:.2f} and b = {b:.2f}.")
-
-# %% [markdown] tags=["unless:study.run.encoder"]
-# No fine-tuning was asked for in this run, so it is not on the leaderboard.
+# %%
+if study.run.encoder:
+    encoder = record_fine_tuned(study)
+    show(validation.table(finalists | {FINE_TUNED: encoder.predictions}))
+    a, b = encoder.model.trusts_
+    say(f"It made {encoder.model.passes_:.1f} passes. The trusts are a = {a:.2f} and b = {b:.2f}.")
+else:
+    say("No fine-tuning was asked for in this run, so it is not on the leaderboard.")
 
 # %% [markdown]
 # The results below are *recorded* from `make benchmark`, and do not change with your data. They are
@@ -362,9 +374,12 @@ say(f"It made {encoder.model.passes_:.1f} passes. The trusts are a = {a:.2f} and
 # %%
 show(recorded("encoders.scores"))
 
+# %% [markdown]
+# And here is its lead over the stacked model and over nlptown, on the same reviews. Brackets hold 95%
+# intervals. A lead in soft RMSE is a fall, so it has a minus sign.
+
 # %%
-title = "Recorded: how far ahead is the fine-tuned encoder?"
-study.figure("encoder", plots.intervals(recorded("encoders.leads"), title))
+show(recorded("encoders.leads"))
 
 # %% [markdown]
 # The price is time. "Threads" are those used to fit. Scoring is timed on one, on which the stacked
@@ -376,18 +391,14 @@ show(recorded("encoders.costs"))
 # %% [markdown]
 # Does reading help with helpfulness too? Here an encoder learned the share of voters who found a
 # review helpful, on Amazon reviews of novels, and stands beside the stacked model of
-# [notebook 08](08_helpfulness.ipynb).
+# [notebook 08](08_helpfulness.ipynb). Each change is from the stacked model, and is clear only if its
+# interval excludes zero.
 
 # %%
-show(helpfulness := recorded("encoders.helpfulness"))
-say(
-    meaning(
-        helpfulness.loc["Mean of the two", "change in RMSE (points)"],
-        better="Adding the encoder helps with helpfulness, as it does with the stars.",
-        worse="Adding the encoder, which helps with the stars, hurts with helpfulness.",
-        unclear="Adding the encoder, which helps with the stars, makes no clear difference here.",
-    )
-)
+show(recorded("encoders.helpfulness"))
+
+# %% [markdown]
+# So adding the encoder, which helps with the stars, makes no clear difference to helpfulness.
 
 # %% [markdown]
 # ## What this does not show

@@ -11,160 +11,222 @@
 import numpy as np
 import pandas as pd
 
-from reviewkit import plots
-from reviewkit.evaluation import Predictions, fit, mean_of, metrics, predict, sweep
-from reviewkit.study import BASELINE, Study, recorded, meaning, sample, say, show
+from reviewkit import EncoderModel, RatingModel, plots
+from reviewkit.evaluation import Predictions, fit, from_probabilities, metrics, predict, sweep
+from reviewkit.findings import contradicted
+from reviewkit.predictor import JOINED, MEMBERS, STACKED, moods, opening, spellings, thresholds
+from reviewkit.study import (
+    BASELINE,
+    Study,
+    excerpts,
+    meaning,
+    record_joined,
+    recorded,
+    sample,
+    say,
+    show,
+)
+from reviewkit.text import BagOfWords, Cleaner
 
 study = Study("07")
 validation = study.scorer(study.validation)
 truth, scale = validation.truth, study.scale
 
 # %% [markdown]
-# ## How is it built?
+# ## A small stack, from scratch
 #
 # A *stack* has two layers. Its *members* each read the review and give a few scores, and a small
-# model on top learns how far to trust each. The cells below hold the package's own code. Change one
-# and run on from there, and every experiment will use your version.
+# model on top learns how far to trust each. We build one for single words, and check it against the
+# package's. Change it if you like: open [its notebook](07_stacked_model.ipynb?download) with
+# `.venv/bin/jupyter lab`.
 #
-# ### Counting tells us which terms matter
+# So that a change takes seconds, it learns from at most 3,000 reviews. A review's row says which words
+# it holds, and is shrunk by the root of its length, so that a long review does not shout. A rating's
+# *step* is its place on the scale, from 0.
+
+# %%
+from scipy.sparse import csr_matrix, diags
+
+
+some = sample(study.train, 3000)
+tokens = study.features(Cleaner(), limit=len(some))
+counts, steps = tokens.then(BagOfWords(size=None, min_count=2)), tokens.train_steps
+lengths, new_lengths = (
+    np.array(list(map(len, side))) for side in (tokens.train, tokens.validation)
+)
+X = diags((3 * lengths + 9) ** -0.5) @ counts.train.sign()
+X_new = diags((3 * new_lengths + 9) ** -0.5) @ counts.validation.sign()
+
+# %% [markdown]
+# ### Counting tells us which words matter
 #
-# A *term* is a word or a phrase. For a question with the answers yes and no, Naive Bayes gives a
-# term $t$ the *log ratio*
+# For a question with the answers yes and no, Naive Bayes gives a word $t$ the *log ratio*
 #
 # $$r_t = \log \frac{P(t \mid \text{yes})}{P(t \mid \text{no})}$$
 #
-# It is near 0 for "the", and far from 0 for "awful". A `Design` says which terms each review holds.
+# It is near 0 for a word that both sides use alike, and far from 0 for one that takes a side. We add
+# 0.8 to both counts, so that a rare word stays near 0.
 
-# %% tags=["definition"]
-from reviewkit.predictor.stack.members import log_ratios
+
+# %%
+def log_ratios(X: csr_matrix, is_yes: np.ndarray) -> np.ndarray:
+    yes, no = X.sign().T @ is_yes, X.sign().T @ ~is_yes
+    usual = (yes.sum() + 1) / (yes.sum() + no.sum() + 2)
+    return np.log((yes / usual + 0.8) / (no / (1 - usual) + 0.8))
+
+
+# %% [markdown]
+# ### A member
+#
+# A member answers its question with a logistic regression. Each weight $w$ has a *spread*, which says
+# how large it may grow: the penalty is $\frac{1}{2} \sum (w / \text{spread})^2$. Multiplying a word's
+# column by its spread does just that. The usual classifier gives every word the same spread. Letting
+# it grow with the log ratio puts the penalty on the noise, an idea of Wang and Manning (2012).
+
+# %%
+from collections.abc import Callable
+
+from sklearn.linear_model import LogisticRegression
+
+
+def equal_spreads(X: csr_matrix, is_yes: np.ndarray) -> np.ndarray:
+    return np.full(X.shape[1], 3.0)
+
+
+def spreads_from_bayes(X: csr_matrix, is_yes: np.ndarray) -> np.ndarray:
+    return 4.5 * abs(log_ratios(X, is_yes)) ** 0.75
+
+
+def member(X: csr_matrix, is_yes: np.ndarray, spreads_of: Callable) -> np.ndarray:
+    """A weight for each word."""
+    if is_yes.all() or not is_yes.any():
+        return np.zeros(X.shape[1])
+    spreads = spreads_of(X, is_yes)
+    model = LogisticRegression(solver="liblinear", tol=1e-3, random_state=0)
+    return spreads * model.fit(X @ diags(spreads), is_yes).coef_[0]
+
 
 # %% [markdown]
 # ### Ask ordered questions
 #
-# Hardly a word means exactly four stars. But "is it more than $k$ stars?" splits the reviews into a
-# worse side and a better side, and words do take sides (Frank and Hall 2001). A `Problem` is what
-# each member learns from. A rating's *step* is its place on the scale, from 0.
+# The usual classifier asks "is it exactly $k$ stars?", but hardly a word means exactly four stars.
+# "Is it more than $k$ stars?" splits the reviews into a worse side and a better side, and words do
+# take sides (Frank and Hall 2001). Either way, each question gets a member of its own.
 
-# %% tags=["definition"]
-from reviewkit.predictor.stack.members import Problem
-
-# %% [markdown]
-# ### The members
-#
-# The main member answers each question with a logistic regression. Each weight $w$ has a *spread*,
-# which says how large it may grow: the penalty is $\frac{1}{2} \sum (w / \text{spread})^2$. We let
-# the spread grow with the log ratio, so that the penalty falls hardest on the noise. Wang and
-# Manning (2012) got the same effect by scaling each term by its log ratio.
-
-# %% tags=["definition"]
-from reviewkit.predictor.stack.members import thresholds
-
-# %% [markdown]
-# Two more members give second opinions.
-
-# %% tags=["definition"]
-from reviewkit.predictor.stack.members import bayes, middle, MEMBERS  # noqa: F401
+# %%
+exactly = [steps == k for k in range(len(scale))]
+more_than = [steps > k for k in range(len(scale) - 1)]
 
 # %% [markdown]
 # ### The top
 #
 # A logistic regression turns the members' scores, and the review's length, into a probability for
 # each rating. It must learn from scores for reviews that the members have not seen, or it would trust
-# them too much. So we hold out a fifth of the reviews at a time, until we have `enough`
-# such scores, and refit the members on all the reviews at the end.
-#
-# Both layers are linear, so they multiply out to one table, with a weight
-# for each term and rating. That is why the model is fast.
-
-# %% tags=["definition"]
-from reviewkit.predictor.stack.members import fit_stack  # noqa: F401
-
-# %% [markdown]
-# ### The terms
-#
-# The estimator's parameters say what counts as a term, besides single words:
-#
-# - **Phrases** are runs of up to `longest` tokens that occur at least twice.
-# - **Negation** makes a word a different term from "not" or "never" to the end of its clause.
-#   A denied fault, such as "no complaints", becomes one word of praise.
-# - A **scope** counts some tokens again, as terms of their own. The *opening* is the first eight.
-# - A **family** of words shares a weight. *Spellings* join words with a run of four letters in common,
-#   so that "dissapointed" learns from "disappoints". *Moods* join the lexicon's happy words, and its
-#   unhappy ones, so the model knows a little about words that it has never met.
-#
-# The class below puts it all together. Read `fit`: the other methods only hand on what it built.
-
-# %% tags=["definition"]
-from reviewkit.predictor.stack.estimator import RatingModel
-
-# %% [markdown]
-# ## What does each part add?
-#
-# We start from the usual classifier, which asks "is it exactly $k$ stars?" of single words, and add
-# one part at a time.
+# them too much. So we hold out a fifth of the reviews at a time, and refit the members on all the
+# reviews at the end.
 
 # %%
-from reviewkit.predictor import fit_logistic, moods, opening, spellings
+from sklearn.model_selection import KFold
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
 
 
-def exactly(problem: Problem) -> np.ndarray:
-    return fit_logistic(problem.design, problem.steps == np.arange(problem.size), spreads=3)
+def small_stack(questions: list[np.ndarray], spreads_of: Callable) -> Predictions:
+    """What it says of the validation reviews."""
+
+    def scores(learn: np.ndarray, rows: csr_matrix) -> np.ndarray:
+        weights = np.column_stack([member(X[learn], each[learn], spreads_of) for each in questions])
+        return rows @ weights - (X[learn] @ weights).mean(axis=0)
+
+    unseen = np.zeros((len(steps), len(questions)))
+    for learn, held_out in KFold(5, shuffle=True, random_state=0).split(X):
+        unseen[held_out] = scores(learn, X[held_out])
+    top = make_pipeline(StandardScaler(), LogisticRegression(C=0.5 / len(scale)))
+    top.fit(np.c_[unseen, np.log1p(lengths)], steps)
+    new = np.c_[scores(np.arange(len(steps)), X_new), np.log1p(new_lengths)]
+    return from_probabilities(top.predict_proba(new), top.classes_, scale)
 
 
-def exactly_with_ratios(problem: Problem) -> np.ndarray:
-    answers = problem.steps == np.arange(problem.size)
-    spreads = 4.5 * abs(log_ratios(problem.design, answers)) ** 0.75
-    return fit_logistic(problem.design, answers, spreads)
-
-
-BARE = {"longest": 1, "negation": False, "scopes": (), "families": ()}
-LADDER = {
-    "words; exactly k?": BARE | {"members": [exactly]},
-    "+ spreads from Naive Bayes": {"members": [exactly_with_ratios]},
-    "more than k?, instead": {"members": [thresholds]},
-    "+ phrases": {"longest": 3},
-    "+ negation": {"negation": True},
-    "+ the opening": {"scopes": [opening]},
-    "+ families": {"families": [spellings, moods]},
-    "+ second opinions": {"members": MEMBERS},
-}
+small = small_stack(more_than, spreads_from_bayes)
 
 # %% [markdown]
-# So that you can try a change in seconds, each rung learns from at most 3,000 reviews.
+# ## Is it the package's stack?
+#
+# `RatingModel`, with its other parts switched off, is the same method. It has a faster solver of its
+# own, which stops early, deals its fifths differently, and leaves out the rarest words and questions.
+# So the two should be close, though not equal.
+
 
 # %%
-some = sample(study.train, 3000)
-
-
 def trained(model: object, rows: pd.DataFrame = some) -> Predictions:
     """What the model says of the validation reviews, once it has learned from `rows`."""
     fitted = fit(model, rows["document"], rows["rating"], scale)
     return predict(fitted, study.validation["document"], scale)
 
 
-settings, rungs = {}, {}
+BARE = {"longest": 1, "negation": False, "scopes": (), "families": (), "members": [thresholds]}
+bare, guess = trained(RatingModel(**BARE)), study.baseline.predictions
+show(validation.table({BASELINE: guess, "our small stack": small, "the package's": bare}))
+gap, from_guess = (abs(bare.expected - other.expected).mean() for other in (small, guess))
+say(
+    f"On average, the package's expected rating is {gap:.3f} from our small stack's,",
+    f"and {from_guess:.3f} from the majority class's.",
+)
+
+# %% [markdown]
+# ## What does each part add?
+#
+# The whole model has more *terms* than single words, and more members:
+#
+# - **Phrases** are runs of up to `longest` tokens that at least three reviews share.
+# - **Negation** makes a word a different term from "not" or "never" to the end of its clause.
+#   A denied fault, such as "no complaints", becomes one word of praise.
+# - A **scope** counts some tokens again, as terms of their own. The *opening* is the first eight.
+# - A **family** of words shares a weight. *Spellings* join words with a run of four letters in common,
+#   so that "dissapointed" learns from "disappoints". *Moods* join the lexicon's happy words, and its
+#   unhappy ones, so the model knows a little about words that it has never met.
+# - Two kinds of member give **second opinions**. One is Naive Bayes itself, whose weights are the log
+#   ratios. The other asks how near the middle the rating is, which is what "okay" tells.
+#
+# Both layers are linear, so the package multiplies them out to one table, with a weight for each term
+# and rating. That is why the model is fast.
+#
+# We start from the usual classifier, and change one thing at a time. The first two changes are made
+# to our small stack, and the rest to the package's.
+
+# %%
+usual, with_bayes = small_stack(exactly, equal_spreads), small_stack(exactly, spreads_from_bayes)
+rungs = {
+    "+ spreads from Naive Bayes": (usual, with_bayes),
+    "more than k?, instead": (with_bayes, small),
+}
+LADDER = {
+    "+ phrases": {"longest": 3},
+    "+ negation": {"negation": True},
+    "+ the opening": {"scopes": [opening]},
+    "+ families": {"families": [spellings, moods]},
+    "+ second opinions": {"members": MEMBERS},
+}
+settings, before = dict(BARE), bare
 for name, change in LADDER.items():
     settings |= change
-    rungs[name] = trained(RatingModel(**settings))
+    after = trained(RatingModel(**settings))
+    rungs[name], before = (before, after), after
 
 # %% [markdown]
 # We judge by *log loss*, the mean of $-\log p$, where $p$ is the probability given to the true rating.
 # It shows a small gain that accuracy would lose in noise.
 
 # %%
-true_steps = np.arange(len(truth)), study.validation["step"].to_numpy()
-losses = pd.DataFrame(
-    {name: -np.log(rung.probabilities[true_steps].clip(1e-15)) for name, rung in rungs.items()}
-)
-drops = {name: drop.to_numpy() for name, drop in losses.diff(axis=1).iloc[:, 1:].items()}
-judge = study.scorer(study.validation, metrics=[mean_of("log loss", higher_is_better=False)])
-gains = judge.changes(drops, np.zeros(len(truth)))
+judge = study.scorer(study.validation, metrics=[metrics.METRICS["log loss"]])
+judge.draws(each for pair in rungs.values() for each in pair)  # Resampling them together is faster.
+gains = pd.concat(judge.changes({name: after}, before) for name, (before, after) in rungs.items())
 study.figure("parts", plots.intervals(gains, "What does each part add to those above it?"))
 
 # %% [markdown] tags=["default-data"]
-# Two ideas do most of the work: phrases, and letting Naive Bayes set the spreads. The surprise is that
-# the ordered questions add nothing clear by themselves. The top learns which ratings are neighbours
-# either way. We keep them, since they do as well with one regression fewer.
+# Two ideas do most of the work: phrases, and letting Naive Bayes set the spreads. The surprise is how
+# little the ordered questions add by themselves, probably because the top learns which ratings are
+# neighbours either way. They also need one regression fewer.
 
 # %% [markdown]
 # A part has to earn its place on more than one data set. This table is *recorded* from
@@ -182,21 +244,23 @@ show(recorded("ratings.parts"))
 # Now it learns from all the training reviews. Brackets hold 95% intervals.
 
 # %%
-from reviewkit.predictor import JOINED, STACKED
-
 stack = sweep(RatingModel(), study.features())
 stacked = study.record(STACKED, stack)
 show(validation.table({BASELINE: study.baseline.predictions, STACKED: stacked}))
 
 # %% [markdown]
-# It also says why. A word's *push* is how far it moves the expected rating, in steps of the scale.
+# It also says why. A word's *push* is how far it moves the expected rating.
 # The pushes add up to the distance from a review of the same length that says nothing, and a phrase
 # shares its push equally among its words. Type your own review here.
 
 # %%
 review = "Lovely color, but it does not fit well and the fabric feels cheap."
 say(f"The expected rating is {stack.predict([review]).expected[0]:.1f}.")
-study.figure("pushes", plots.pushes(stack.model.explain(review), "Which words pushed the rating?"))
+pushes = stack.model.explain(review).set_index("word")["push"]
+figure, [axes] = plots.canvas("Which words pushed the rating?", height=1 + 0.2 * len(pushes))
+colors = [plots.BLUE if push > 0 else plots.ORANGE for push in pushes]
+plots.bars(axes, pushes, "push on the expected rating", colors)
+study.figure("pushes", figure)
 
 # %% [markdown]
 # An explanation can be plausible and wrong. If ours is right, deleting the word with the strongest
@@ -266,8 +330,6 @@ show(expected.rename_axis("expected rating"), ".1f")
 # This run has no encoder, so we cannot show its effect here.
 
 # %% tags=["if:study.frozen", "slow"]
-from reviewkit.study import record_joined
-
 joined = record_joined(study)
 both = {STACKED: stacked, JOINED: joined.predictions}
 show(validation.table(both))
@@ -295,8 +357,6 @@ show(expected.rename_axis("expected rating"), ".1f")
 # the encoder should matter most when reviews are few.
 
 # %% tags=["if:study.frozen"]
-from reviewkit import EncoderModel
-
 judged = np.arange(len(truth)) < 1000  # A weak stack has every review read, so we keep them few.
 texts = study.validation["document"][judged]
 curve = [(name, len(study.train), both[name][judged]) for name in both]
@@ -323,7 +383,14 @@ study.figure("learning_curve", figure)
 # below the line are overconfidence.
 
 # %%
-study.figure("calibration", plots.calibration(truth, stacked, "Is it as sure as it should be?"))
+bands = metrics.calibration(truth, stacked)
+figure, [axes] = plots.canvas("Is it as sure as it should be?", height=3.9)
+axes.axline((1, 1), slope=1, color=plots.GREY, linestyle="--", label="as sure as it should be")
+areas = 8 + 170 * bands["reviews"] / bands["reviews"].max()
+axes.scatter(bands["confidence"], bands["accuracy"], areas, label="the model (area: reviews)")
+axes.set(xlabel="probability given to the likeliest rating", ylabel="share right")
+axes.legend()
+study.figure("calibration", figure)
 
 # %% [markdown]
 # If it is, a shop could let the model handle the reviews that it is sure of, and read the rest.
@@ -366,8 +433,8 @@ say(
 )
 
 # %% [markdown] tags=["default-data"]
-# The model seldom gets one or two stars exactly, yet it finds the unhappy customers well. A level of
-# 25% catches over four in five of them, and more than half of its alarms are right.
+# It finds the unhappy customers well. A level of 25%
+# catches over four in five of them, and more than half of its alarms are right.
 
 # %% [markdown]
 # ## Which stars contradict their text?
@@ -378,9 +445,6 @@ say(
 # them.
 
 # %%
-from reviewkit.findings.contradictions import contradicted
-from reviewkit.study import excerpts
-
 flags = contradicted(truth, stacked.probabilities, scale, study.corpus.ends)
 say(
     f"It flags {flags.sum():,} reviews. If all are slips, they cost at most {100 * flags.mean():.1f} points of accuracy."
@@ -402,49 +466,56 @@ products = rows.groupby(rows.get("product", 0 * truth))[["rating", *guesses]]
 averages = products.mean()[products.size() >= 20]
 
 # %% tags=["if:len(averages) >= 5"]
-study.figure("averages", plots.averages(averages, "Is each product's average rating recovered?"))
+title = "Is each product's average rating recovered?"
+figure, panels = plots.canvas(title, 2, height=3.8, sharey=True)
+for axes, name in zip(panels, guesses, strict=True):
+    axes.axline(
+        (truth.mean(),) * 2, slope=1, color=plots.GREY, linestyle="--", label="predicted = true"
+    )
+    axes.scatter(averages["rating"], averages[name], 16, label="a product with 20 reviews or more")
+    axes.set(xlabel="true mean rating", ylabel=f"mean {name}")
+panels[0].legend()
+study.figure("averages", figure)
 
 # %% [markdown] tags=["default-data"]
-# Each dot is a product with at least 20 reviews. Averaging the likeliest rating flatters nearly every
-# one of them, while the expected rating scatters round the line.
+# Averaging the likeliest rating flatters nearly every product,
+# while the expected rating scatters round the line.
 
-# %% [markdown] tags=["if:'title' in study.reviews"]
+# %% [markdown] tags=["section-if:'title' in study.reviews"]
 # ## How much do the titles give away?
 #
 # A title is often the verdict in a few words. Here the same model is shown only the texts. If your new
 # reviews will have no titles, the second row is nearer to what you should expect.
 
-# %% tags=["if:'title' in study.reviews"]
+# %%
 untitled = stack.predict(study.validation["text"].tolist())
 show(validation.table({"with titles": stacked, "without titles": untitled}))
 
-# %%
-dates = study.known.get("date", pd.Series(pd.NaT, study.known.index))
-is_new = dates >= dates.quantile(0.8)
-older = sample(
-    study.train[~is_new[study.train.index] & dates[study.train.index].notna()], len(some)
-)
-newest = is_new[study.validation.index].to_numpy()
-has_periods = min(len(older), newest.sum()) >= 15 and older["rating"].nunique() > 1
-
-# %% [markdown] tags=["if:has_periods"]
+# %% [markdown] tags=["section-if:'date' in study.reviews"]
 # ## Does it go stale?
 #
-# A model is trained on the past, but used on the future. Here we score only the newest fifth of
-# the reviews. One model has learned from older reviews alone, and the other from as many of all periods.
+# A model is trained on the past, but used on the future. So we score only the newest fifth of the
+# reviews. One model learns from older reviews alone, and the other from as many of all periods.
 
-# %% tags=["if:has_periods"]
-periods = {"older reviews": older, "all periods": sample(study.train, len(older))}
-periods = {name: trained(RatingModel(), rows)[newest] for name, rows in periods.items()}
-show(validation.subset(newest).table(periods).rename_axis("learned from"))
-say(
-    meaning(
-        validation.subset(newest).differences(*periods.values())["soft RMSE"],
-        "The older reviews teach better, so age has not hurt this model.",
-        "The reviews have drifted, so expect a little less of the model in future, and retrain it now and then.",
-        "We see no clear sign that the model goes stale.",
+# %%
+dates = study.known.get("date", pd.Series(pd.NaT, study.known.index))
+is_new, is_old = dates >= dates.quantile(0.8), dates < dates.quantile(0.8)
+older = sample(study.train[is_old[study.train.index]], len(some))
+newest = is_new[study.validation.index].to_numpy()
+if min(len(older), newest.sum()) < 15 or older["rating"].nunique() < 2:
+    say("Too few reviews have different dates to tell.")
+else:
+    periods = {"older reviews": older, "all periods": sample(study.train, len(older))}
+    periods = {name: trained(RatingModel(), rows)[newest] for name, rows in periods.items()}
+    show(validation.subset(newest).table(periods).rename_axis("learned from"))
+    say(
+        meaning(
+            validation.subset(newest).differences(*periods.values())["soft RMSE"],
+            "The older reviews teach better, so age has not hurt this model.",
+            "The reviews have drifted, so expect a little less of the model in future, and retrain it now and then.",
+            "We see no clear sign that the model goes stale.",
+        )
     )
-)
 
 # %% [markdown]
 # ## What this does not show
@@ -457,11 +528,11 @@ say(
 #
 # ## Exercises
 #
-# 1. In `thresholds`, change the power 0.75 to 0, and then to 2. Run on to the figure of the parts. What
+# 1. In `spreads_from_bayes`, change the power 0.75 to 0, and then to 2. Run on to the figure of the parts. What
 #    does each value say about how far to trust Naive Bayes?
 # 2. What follows "but" often decides a review. `reviewkit.predictor.between(tokens, {"but"}, {"."})`
 #    marks those tokens. Make a scope of it, and add it to `LADDER`. Does it help as much as you expected?
-# 3. Give a fifth of `some` a rating at random, and train on that. Which suffers more, accuracy or
+# 3. Give a fifth of `some` a rating at random, and hand that to `trained`. Which suffers more, accuracy or
 #    soft RMSE, and why?
 #
 # ## References

@@ -3,15 +3,30 @@
 #
 # Many sites let readers vote on whether a review helped them. A new review has no votes yet, so a
 # shop that wants to show the best ones first has only the text to go on. Long reviews tend to get
-# better votes, and anybody can count words. So the question is what *reading* adds to that, and how much of
-# the rest is luck. Live scores in this notebook are on the validation reviews.
+# better votes, and anybody can count words. So the question is what *reading* adds to that, and how
+# much of the rest is luck. Live scores in this notebook are on the validation reviews.
 
 # %%
 import numpy as np
 import pandas as pd
 
-from reviewkit import plots
-from reviewkit.study import Study, recorded, meaning, record_helpfulness, say, show
+from reviewkit import plots, show_first
+from reviewkit.data import Votes
+from reviewkit.evaluation import (
+    CONSTANT,
+    LENGTH_WITH_STARS,
+    STACK,
+    WITH_STARS,
+    Contest,
+    Metric,
+    Scorer,
+    by_votes,
+    mean_of,
+    spearman,
+)
+from reviewkit.models.helpfulness_ladder import Ladder
+from reviewkit.predictor import fit_helpfulness, stack_guesses
+from reviewkit.study import Study, meaning, record_helpfulness, recorded, say, show
 
 study = Study("08")
 target = study.target  # What this data's votes let us predict. It is None without votes.
@@ -21,7 +36,7 @@ target = study.target  # What this data's votes let us predict. It is None witho
 # [The same notebook, run on Amazon's reviews of novels](08_helpfulness_amazon_books.ipynb),
 # predicts the percentage. To run that yourself, use `make 08 DATA=amazon-books`.
 
-# %% [markdown] tags=["if:study.run.source=='amazon-books'"]
+# %% [markdown] tags=["data:amazon-books"]
 # This is the notebook as `make 08 DATA=amazon-books` runs it, on Amazon US Customer Reviews of 95
 # novels. Their terms allow research but no republishing, so no review is quoted. Opened in Jupyter,
 # its cells would read the default data: change [its source](source/08_helpfulness.py) instead, and
@@ -42,8 +57,6 @@ target = study.target  # What this data's votes let us predict. It is None witho
 # set by the text.
 
 # %%
-from reviewkit.data.votes import Votes
-
 examples = pd.DataFrame({"helpful": [0, 1, 3, 9, 90], "total": [0, 1, 4, 10, 100]})
 polls = Votes.of(examples)
 show(examples.assign(share=polls.values / 100, weight=polls.weights), {"weight": ".2f"})
@@ -52,7 +65,10 @@ show(examples.assign(share=polls.values / 100, weight=polls.weights), {"weight":
 # This data has no votes, or too few to learn from, so the experiments are left out. To see them,
 # run `make 08 DATA=amazon-books`.
 
-# %% tags=["if:target"]
+# %% [markdown] tags=["section-if:target"]
+# ## What do this data's votes show?
+
+# %%
 votes = target.votes(study.train)
 values = pd.Series(votes.values).dropna()
 say(
@@ -61,48 +77,68 @@ say(
     f"{(values == 0).mean():.0%} of them it is 0.",
 )
 
-# %% tags=["if:target", "if:target.is_share"]
-title = "Where do the helpful shares pile up?"
-study.figure("shares", plots.shares(values.round().astype(int).value_counts(), title))
+# %%
+last = 100 if target.is_share else int(values.quantile(0.98)) + 1
+figure, [axes] = plots.canvas(f"How is the {target.name} spread?", height=2.8)
+axes.hist(values.clip(upper=last), bins=min(last, 100) + 1, range=(-0.5, last + 0.5), rwidth=0.9)
+note = " (the last bar includes all above it)" if values.max() > last else ""
+axes.set(xlabel=target.label + note, ylabel="reviews")
+axes.locator_params("x", integer=True)
+study.figure("spread", figure)
 
-# %% tags=["if:target", "unless:target.is_share"]
-study.figure("spread", plots.histogram(values, target.label, "How are the helpful votes spread?"))
-
-# %% [markdown] tags=["if:study.run.source=='amazon-books'"]
+# %% [markdown] tags=["data:amazon-books"]
 # Many reviews have only a vote or two, so about half of the shares are exactly 0% or 100%, and many
 # others are simple fractions. That is the shape of small polls, and says little about the
 # reviews. Our headline scores therefore use the reviews with five or more votes.
 
-# %% [markdown] tags=["if:target"]
-# ## Do votes depend on who saw the review?
+# %% [markdown]
+# ### Do votes depend on who saw the review?
 #
 # A review must be seen to get a vote. An older one has had longer. A popular product has more
 # readers, but also more reviews to share them among. Neither shows in the text, so both limit what
 # any model can do. We check whichever of the two this data allows.
 
-# %% tags=["if:target"]
-from reviewkit.findings import ranking, vote_bias
+# %%
+known = study.known.assign(product=study.known.get("product", ""), date=study.known.get("date"))
+counts = known[target.columns[-1]].astype(float)
+outcomes = pd.DataFrame({"mean votes": counts, "with any vote, in %": 100 * np.sign(counts)})
+if target.is_share:
+    outcomes[f"mean {target.label}"] = target.votes(known).values
 
-ages, crowds = vote_bias.by_age(target, study.known), vote_bias.by_crowd(target, study.known)
-if ages is None:
-    say("This data has no dates, or too few different ones, to show the effect of age.")
-else:
-    study.figure("age", plots.bars(ages, "Do early reviews get more votes?"))
 
-# %% tags=["if:target", "unless:crowds is None"]
-study.figure("crowd", plots.bars(crowds, "Do a popular product's reviews get more votes?"))
+def age_in_fifths(rows: pd.DataFrame) -> pd.Series:
+    """From 1 for the oldest fifth of a product's reviews to 5, if it has five different dates."""
+    dates = pd.to_datetime(rows["date"]).groupby(rows["product"], dropna=False)
+    fifths = 1 + (dates.rank() - 0.5) * 5 // dates.transform("count")
+    return fifths[dates.transform("nunique") >= 5].dropna().astype(int)
+
+
+def show_votes_by(groups: pd.Series, name: str, otherwise: str) -> None:
+    if groups.nunique() < 2:
+        return say(otherwise)
+    show(outcomes.loc[groups.index].groupby(groups.rename(name)).mean(), ".1f")
+
+
+lack = "This data has no dates, or too few different ones, to show the effect of age."
+show_votes_by(age_in_fifths(known), "fifth of the product's reviews, oldest first", lack)
+
+# %%
+sizes = known["product"].map(known["product"].value_counts()).dropna().astype(int)
+quarters = sizes.groupby(np.ceil(4 * sizes.rank(pct=True))).transform("max")
+lack = "This data has no products of different sizes, to show the effect of popularity."
+show_votes_by(quarters, "reviews of the product, up to", lack)
 
 # %% [markdown] tags=["default-data"]
 # Popularity hardly matters here: a review gets about as many votes whether its product has few
 # reviews or hundreds.
 
-# %% [markdown] tags=["if:study.run.source=='amazon-books'"]
+# %% [markdown] tags=["data:amazon-books"]
 # Both matter. The oldest fifth of a novel's reviews have over five times the votes of the newest,
 # which also get a lower share. And fame does not bring a review more votes but fewer, since
 # thousands of others compete with it.
 
 # %% [markdown]
-# ## A ladder of models
+# ### A ladder of models
 #
 # Each *rung* of the ladder names the input that a model reads, and the regressions from which the
 # validation reviews choose one. The lowest rungs need no reading. "Length" is a straight line through
@@ -123,31 +159,26 @@ from reviewkit.models.helpfulness_ladder import boosting, baseline_rungs  # noqa
 # %% tags=["definition"]
 from reviewkit.models.helpfulness_ladder import reading_rungs
 
-# %% [markdown] tags=["if:target"]
+# %% [markdown]
 # At the top is the *stacked model*, `reviewkit.HelpfulnessModel`. With the terms of
 # [notebook 07](07_stacked_model.ipynb), but no phrases longer than two, it scores a review twice:
 # for helpfulness, and for tone, which it learns from the stars. A smooth surface then joins those
 # two scores with the length, so that length can count differently in praise and in complaint. It
 # predicts from the text alone, or, as "Stacked model + stars", from the stars as well.
 
-# %% tags=["if:target"]
-from reviewkit.models.helpfulness_ladder import Ladder
-from reviewkit.predictor import fit_helpfulness, stack_guesses
-
+# %%
 ladder = Ladder(target, study.train, study.validation)
 ours = stack_guesses(fit_helpfulness(target, study.train), study.validation)
 
-# %% [markdown] tags=["if:target"]
-# ## Does reading help?
+# %% [markdown]
+# ### Does reading help?
 #
 # *RMSE* is the typical miss. *Pearson's correlation* is 1 if prediction and truth lie on a rising
 # line, and 0 if they are unrelated; a constant has none. A few reviews are hard for every model, so
 # each score by itself has a wide interval. The figure shows each model's difference from length with
 # stars on the same reviews, which is known far more exactly.
 
-# %% tags=["if:target"]
-from reviewkit.evaluation import CONSTANT, LENGTH_WITH_STARS, STACK, WITH_STARS, Contest, by_votes
-
+# %%
 _, guesses = ladder.choose(baseline_rungs() | reading_rungs(target))
 guesses |= ours
 contest = Contest.of(target, study.validation, guesses, study.scorer)
@@ -155,7 +186,7 @@ judge = contest.judged_by("RMSE", "Pearson")
 gains = judge.changes(contest.guesses, contest.guesses[LENGTH_WITH_STARS]).drop(LENGTH_WITH_STARS)
 study.figure("ladder", plots.intervals(gains, "Which models beat length with stars?"))
 
-# %% tags=["if:target"]
+# %%
 shown = [CONSTANT, LENGTH_WITH_STARS, STACK, WITH_STARS]
 show(
     judge.table(contest.guesses).loc[shown].rename_axis(f"{len(contest.rows):,} {target.reviews()}")
@@ -175,66 +206,75 @@ say(contest.verdict(), lead="From the text alone.")
 # up most of that. Plain Poisson regression on the words does at least as well as the stacked model.
 # The three models that see the words only as 60 topics gain little or nothing.
 
-# %% [markdown] tags=["if:study.run.source=='amazon-books'"]
+# %% [markdown] tags=["data:amazon-books"]
 # A correlation of 0.66 looks impressive until you see that length and stars get 0.63 without reading
 # a word. None of the classic models clearly beats that. The stacked model does in RMSE, by about one
 # point, and by more when it too may see the stars. The last table in this notebook is a warning: on
 # the test novels, only the second of those leads holds.
 
-# %% [markdown] tags=["if:target", "if:target.is_share"]
-# ## How much of the rest is luck?
+# %% [markdown] tags=["section-if:target.is_share"]
+# ### How much of the rest is luck?
 #
 # Even a model that knew every true share would miss, because a few voters are a poor sample. To
 # find that *ceiling*, we fit the spread of the true shares, simulate each review's votes, and score
 # the true shares against them. Here are the correlations at each number of votes.
 
-# %% tags=["if:target", "if:target.is_share"]
-show(by_votes(target, study.validation, {name: guesses[name] for name in shown[1:]}, study.scorer))
+# %%
+if target.is_share:
+    models = {name: guesses[name] for name in shown[1:]}
+    show(by_votes(target, study.validation, models, study.scorer))
 
-# %% [markdown] tags=["if:study.run.source=='amazon-books'"]
+# %% [markdown] tags=["data:amazon-books"]
 # Always ask which reviews a score is for. On all the voted reviews, the votes are so noisy that
 # nothing could do much better than 0.5, and length with stars is already nearly there. Among well-voted
 # reviews every score rises, but the ceiling rises further. That gap is not luck: it is what the
 # models cannot see, such as a review's age and its place on the page, or what they miss in the text.
 
-# %% [markdown] tags=["if:target"]
-# ## Is it right on average?
+# %% [markdown]
+# ### Is it right on average?
 #
 # We sort the reviews by the stacked model's prediction into ten equal groups. A dot on the dashed
 # line means that the prediction is right on average. The bars hold the middle half of each group,
 # and show how much an average says about one review.
 
-# %% tags=["if:target"]
-title = "Do reviews that are predicted to be more helpful turn out so?"
-study.figure("predicted", plots.tenths(contest.tenths(), target.label, title))
+# %%
+tenths = contest.tenths()
+figure, [axes] = plots.canvas(
+    "Do reviews that are predicted to be more helpful turn out so?", height=3.7
+)
+axes.vlines("predicted", "low", "high", data=tenths, alpha=0.3, lw=5, label="middle half")
+axes.plot("predicted", "observed", "o", data=tenths, label="mean of a tenth of the reviews")
+axes.plot("predicted", "predicted", "--", data=tenths, c=plots.GREY, label="observed = predicted")
+axes.set(xlabel=f"predicted {target.label}", ylabel=f"observed {target.label}")
+figure.legend(loc="outside lower center", ncols=3)
+study.figure("predicted", figure)
 
 # %% [markdown] tags=["default-data"]
 # The tenth with the highest predictions gets nearly ten times the votes of the lowest, so the model
 # is informative on average. But nearly every bar reaches down to 0: it cannot promise that any one
 # review will get a vote.
 
-# %% [markdown] tags=["if:study.run.source=='amazon-books'"]
+# %% [markdown] tags=["data:amazon-books"]
 # The dots keep close to the line from 20% to 80%, so a prediction can be read as a percentage. One
 # review can still land far from it: in the middle groups, the middle half alone spans over 30 points.
 
-# %% [markdown] tags=["if:target"]
-# ## Would three labels be easier?
+# %% [markdown]
+# ### Would three labels be easier?
 #
 # A shop may want only a label: low, middling or high. For a share, the bands meet at a third and two
 # thirds. For a count, low means no vote, and high means more than the median of the other reviews. We
 # can train a classifier on the bands, or cut a regression at their edges.
 
-# %% tags=["if:target"]
+# %%
 edges = [100 / 3, 200 / 3] if target.is_share else [0.5, values[values > 0].median() + 0.25]
-bands = np.digitize(ladder.votes.values, edges)
+bands, enough = np.digitize(ladder.votes.values, edges), target.enough(study.validation)
 
-# %% tags=["if:target", "if:np.ptp(bands)"]
+# %% tags=["if:np.ptp(bands)"]
 from sklearn.dummy import DummyClassifier
 from sklearn.linear_model import LogisticRegression
 
-from reviewkit.evaluation import mean_of
 
-logistic, enough = LogisticRegression(C=0.3, solver="newton-cg"), target.enough(study.validation)
+logistic = LogisticRegression(C=0.3, solver="newton-cg")
 labels = {
     "always the commonest band": ladder.predict(DummyClassifier(), "length", bands),
     "a classifier of length with stars": ladder.predict(logistic, "length with stars", bands),
@@ -249,34 +289,54 @@ show(study.scorer(contest.rows, metrics=[mean_of("accuracy", ".1%")]).table(righ
 # regression does badly, because an expected count is pulled up by the few reviews with dozens of
 # votes, and is hardly ever near 0. For labels, train a classifier.
 
-# %% [markdown] tags=["if:study.run.source=='amazon-books'"]
+# %% [markdown] tags=["data:amazon-books"]
 # Unlike a count, a share is spread over all three bands, and cutting the regression is as good as
 # training a classifier. But neither way of reading the words does better than length with stars.
 
-# %% tags=["if:target"]
-orders = ranking.within_products(target, study.validation, guesses[STACK])
-buried = ranking.criticism(study.validation, guesses[STACK], study.scale)
 
-# %% [markdown] tags=["if:target", "unless:orders is None"]
-# ## Does it put a product's reviews in a better order?
+# %%
+def by_product(rows: pd.DataFrame, fewest: int) -> list[pd.DataFrame]:
+    return [product for _, product in rows.groupby("product") if len(product) >= fewest]
+
+
+rows = known.loc[study.validation.index].assign(predicted=guesses[STACK])
+rows["truth"], rows["length"] = target.votes(rows).values, rows["document"].str.len()
+rows["is_critical"] = rows["rating"] < (study.scale[0] + study.scale[-1]) / 2
+scored = [each for each in by_product(rows[enough], 5) if each["truth"].nunique() > 1]
+shuffled = rows.sample(frac=1, random_state=0)  # So that the file's order breaks no ties.
+criticised = [each for each in by_product(shuffled, 10) if each["is_critical"].any()]
+
+# %% [markdown] tags=["section-if:len(scored) >= 5"]
+# ### Does it put a product's reviews in a better order?
 #
-# A shop compares the reviews of one product, and could simply show the longest or the newest first.
+# A shop compares the reviews of one product, and could simply show the longest first.
 # *Spearman's correlation* asks only whether two orders agree. We take it within each product that
 # has five reviews to score, and average it. The *lead* is how far our order is ahead.
 
-# %% tags=["if:target", "unless:orders is None"]
-show(orders)
+
+# %%
+def agreement(products: list[pd.DataFrame], column: str) -> np.ndarray:
+    """For each product, how well the order of this column agrees with that of the votes."""
+    return np.nan_to_num([spearman(product["truth"], product[column]) for product in products])
+
+
+by_model, by_length = agreement(scored, "predicted"), agreement(scored, "length")
+scorer = Scorer(np.zeros(len(scored)), metrics=[mean_of("Spearman")])
+orders = {"predicted helpfulness": by_model, "longest first": by_length}
+show(scorer.table(orders).rename_axis(f"{len(scored):,} products"))
+lead = scorer.differences(by_model, by_length)["Spearman"]
 say(
+    f"The lead is {lead}.",
     meaning(
-        orders.loc["longest first", "lead"],
+        lead,
         "The model orders a product's reviews better than their length does.",
         "Showing the longest first would be better than using the model.",
         "For this job, showing the longest first cannot be told from using the model.",
-    )
+    ),
 )
 
-# %% [markdown] tags=["if:target", "unless:buried is None"]
-# ## Does that order bury criticism?
+# %% [markdown] tags=["section-if:len(criticised) >= 5"]
+# ### Does that order bury criticism?
 #
 # Readers often vote for opinions that they share. A model that learns this may push every complaint
 # off the first page. Call a review *critical* if its rating is below the middle of the scale. We
@@ -285,8 +345,25 @@ say(
 # The last row is `reviewkit.show_first`. Its list opens with the most helpful favourable review and
 # the most helpful critical one, and then goes on by helpfulness.
 
-# %% tags=["if:target", "unless:buried is None"]
-show(buried)
+
+# %%
+def critical_shares(products: list[pd.DataFrame], scale: np.ndarray) -> dict[str, np.ndarray]:
+    """For each kind of list, each product's share of critical reviews."""
+    lists = {
+        "all the reviews": products,
+        "most helpful votes": [each.nlargest(5, "helpful_votes") for each in products],
+        "predicted helpfulness": [each.nlargest(5, "predicted") for each in products],
+        "show these first": [show_first(each, each["predicted"], scale) for each in products],
+    }
+    return {name: np.array([top["is_critical"].mean() for top in lists[name]]) for name in lists}
+
+
+SILENT = Metric(
+    "lists with no critical review", lambda _, shares: np.mean(shares == 0), False, ".1%"
+)
+scorer = Scorer(np.zeros(len(criticised)), metrics=[mean_of("critical reviews", ".1%"), SILENT])
+buried = scorer.table(critical_shares(criticised, study.scale))
+show(buried.rename_axis(f"{len(criticised):,} products"))
 
 # %% [markdown] tags=["default-data"]
 # Shoppers for clothes do value warnings: the predicted order shows more criticism than the reviews
@@ -294,26 +371,23 @@ show(buried)
 # with the most reviews.
 
 # %% tags=["default-data"]
-from reviewkit import show_first
-
-rows = study.validation.assign(predicted=guesses[STACK])
 product = rows[rows["product"] == rows["product"].mode()[0]]
 first = show_first(product, product["predicted"], study.scale, size=3)
 show(first[["rating", "predicted", "text"]], {"rating": "g", "predicted": ".1f"})
 
-# %% [markdown] tags=["if:study.run.source=='amazon-books'"]
+# %% [markdown] tags=["data:amazon-books"]
 # On novels the danger is real. Nearly a fifth of the reviews are critical, and they are often among
 # those with the most helpful votes, but they draw unhelpful ones too. Ordered by predicted
 # share, 15 of the 16 novels show no criticism at all. The guard brings it back
 # to about its true proportion.
 
-# %% [markdown] tags=["if:target"]
-# ## What should a writer do?
+# %% [markdown]
+# ### What should a writer do?
 #
 # A list of the words with the largest weights mostly names products. So we test habits that a writer
 # can choose, each found by a rough pattern for English.
 
-# %% tags=["if:target"]
+# %%
 HABITS = {
     "give figures": r"\d",
     "weigh both sides": r"(?i)\b(?:but|however|although|though)\b",
@@ -324,19 +398,17 @@ HABITS = {
     "exclaim": "!",
 }
 
-# %% [markdown] tags=["if:target"]
+# %% [markdown]
 # Long reviews have more of every habit, so we must compare like with like. We take away all that the
 # product and some *controls* explain, both from the helpfulness and from the habit. If $y$ and $x$
 # are what is left of them, the habit's effect is the slope
 #
 # $$b = \frac{\sum x y}{\sum x^2}$$
 
-# %% tags=["if:target"]
-from reviewkit.evaluation import Metric, Scorer
-
+# %%
 votes = target.votes(study.known)
 voted = study.known.assign(helpfulness=votes.values, weight=votes.weights).query("weight > 0")
-products = voted.get("product", pd.Series("", voted.index)).fillna("")
+products = known["product"][voted.index].fillna("")
 SLOPE = Metric(target.unit, lambda xx, xy: xy.sum() / (xx.sum() + 1e-9), True, ".2f")
 
 
@@ -356,11 +428,11 @@ def effect(habit: pd.Series, controls: pd.DataFrame) -> object:
     return Scorer(xx, metrics=[SLOPE]).differences(xy, 0 * xy)[target.unit]
 
 
-# %% [markdown] tags=["if:target"]
+# %% [markdown]
 # The controls are the stars, the review's age if it is known, and the length, except where length
-# is the habit. Among eight tests, one narrow result may be chance.
+# is the habit. Among up to eight tests, one narrow result may be chance.
 
-# %% tags=["if:target"]
+# %%
 controls, doublings = pd.get_dummies(voted["step"]), np.log2(voted["text"].str.len())
 if "date" in voted:
     controls["age"] = voted["date"].rank(pct=True).fillna(0.5)
@@ -376,7 +448,7 @@ study.figure("habits", plots.intervals(effects.to_frame(target.unit), title))
 # Length dwarfs the rest: a review twice as long gets about one more vote. Giving figures is the only
 # other habit with a clear gain, perhaps because a height and a size help a reader to choose her own.
 
-# %% [markdown] tags=["if:study.run.source=='amazon-books'"]
+# %% [markdown] tags=["data:amazon-books"]
 # Length dwarfs the rest: writing twice as much goes with about eight more points. Comparing the novel
 # with something helps a little. To our surprise, "because" and its kin go with a lower share, as
 # exclamation marks do.
@@ -392,8 +464,8 @@ study.figure("habits", plots.intervals(effects.to_frame(target.unit), title))
 show(recorded("helpfulness.correlations"))
 
 # %% [markdown]
-# The best-looking score, 0.70 on well-voted book reviews, is one that length with stars gets too. There
-# the text is worth about as much as the stars, and adds a little to them. In this table, only on
+# The text's best-looking score, on well-voted book reviews, is one that length with stars gets too.
+# There the text is worth about as much as the stars, and adds a little to them. In this table, only on
 # clothing does the text alone clearly beat that baseline, and on Metacritic's film reviews nothing works.
 #
 # Last, if this data has votes, the stacked model and the baselines learn again from train and
@@ -411,6 +483,9 @@ record_helpfulness(study)
 # voters act independently, when a review that is voted up is also shown more.
 #
 # ## Exercises
+#
+# To change this lesson and run it, open [its notebook](08_helpfulness.ipynb?download) with
+# `.venv/bin/jupyter lab`. These exercises need data with votes.
 #
 # 1. In `baseline_rungs`, give "Length with stars" a plain `Ridge(1)`, and run the ladder again. Which
 #    models now look better, and what does that say of results that are quoted against a weak baseline?

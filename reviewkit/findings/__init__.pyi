@@ -1,2 +1,6 @@
 # What the notebooks import. Each is loaded on first use.
-from . import ranking, vote_bias
+from .contradictions import contradicted
+from .costs import stars_lost
+from .themes.file import bundled
+from .themes.likeness import Encoders, Likeness
+from .themes.matching import scores

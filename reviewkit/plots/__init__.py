@@ -1,50 +1,48 @@
-"""Functions that take data and return a Figure, all in one theme."""
+"""One theme, and the figures that notebooks share or whose code would bury a lesson."""
 
 from reviewkit.plots.brands import brands
-from reviewkit.plots.comparisons import PHONE, intervals, shares_right
-from reviewkit.plots.costs import costs
-from reviewkit.plots.curves import change, lines, sweep
-from reviewkit.plots.distributions import (
+from reviewkit.plots.comparisons import (
+    PHONE,
     bars,
-    by_rating,
-    histogram,
-    probabilities,
-    ranked,
-    rating_counts,
-    shares,
+    confusion,
+    intervals,
+    misses,
+    rating_shares,
+    shares_right,
 )
-from reviewkit.plots.errors import calibration, confusion, misses, recall, roc, tenths
-from reviewkit.plots.predictions import averages, pushes
+from reviewkit.plots.curves import change, lines, sweep
+from reviewkit.plots.theme import (
+    BLUE,
+    GREY,
+    ORANGE,
+    canvas,
+    is_drawable,
+    rating_colors,
+    rating_labels,
+)
 from reviewkit.plots.trees import tree
-from reviewkit.plots.words import clouds, frequent_words, word_map, word_weights
+from reviewkit.plots.words import clouds, word_map
 
 __all__ = [
+    "BLUE",
+    "GREY",
+    "ORANGE",
     "PHONE",
-    "averages",
     "bars",
     "brands",
-    "by_rating",
-    "calibration",
+    "canvas",
     "change",
     "clouds",
     "confusion",
-    "costs",
-    "frequent_words",
-    "histogram",
     "intervals",
+    "is_drawable",
     "lines",
     "misses",
-    "probabilities",
-    "pushes",
-    "ranked",
-    "rating_counts",
-    "recall",
-    "roc",
-    "shares",
+    "rating_colors",
+    "rating_labels",
+    "rating_shares",
     "shares_right",
     "sweep",
-    "tenths",
     "tree",
     "word_map",
-    "word_weights",
 ]

@@ -95,6 +95,12 @@ def legible(text: str) -> str:
     return "".join(c if is_drawable(c) else anyascii(c) for c in text) or ("?" if text else "")
 
 
+def short(text: str, most: int = 20) -> str:
+    """The text made legible, and cut to `most` characters."""
+    text = legible(text)
+    return text if len(text) <= most else f"{text[: most - 1]}…"
+
+
 def is_drawable(text: str) -> bool:
     return text.isascii() or all(ord(c) in glyphs() or c == "\n" for c in text)
 

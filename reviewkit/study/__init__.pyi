@@ -1,5 +1,5 @@
 # What the notebooks import. Each is loaded on first use.
-from .display import meaning, recorded, say, show, show_figure
+from .display import check, meaning, recorded, say, show, show_figure
 from .recommended import record_fine_tuned, record_helpfulness, record_joined
 from .results import Results
 from .study import (

@@ -18,6 +18,7 @@ FORMATS = {name: metric.format for name, metric in METRICS.items()}
 FORMATS |= dict.fromkeys(["share", "precision", "recall", "covered"], ".1%")
 # These classes keep Jupyter's MathJax from reading "$20 or $30" as a formula.
 NO_FORMULAS = "tex2jax_ignore mathjax_ignore"
+DIFFERS = "Your version differs."
 
 
 def say(*sentences: str, lead: str = "") -> None:
@@ -25,6 +26,14 @@ def say(*sentences: str, lead: str = "") -> None:
     text = " ".join(filter(None, sentences))
     bold = f"<strong>{escape(lead)}</strong> " if lead else ""
     publish(f"<p>{bold}{escape(text)}</p>", f"{lead} {text}".strip())
+
+
+def check(agrees: bool, agreement: str, difference: str) -> None:
+    """Say how a lesson's code compares with its reference. Students change it, so nothing stops."""
+    if agrees:
+        say(agreement)
+    else:
+        say(difference, "The cells below go on with your version.", lead=DIFFERS)
 
 
 def meaning(difference: Difference, better: str, worse: str, unclear: str) -> str:

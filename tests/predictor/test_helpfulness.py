@@ -11,8 +11,8 @@ from reviewkit import HelpfulnessModel, show_first
 from reviewkit.data.votes import Target, Votes, helpfulness_target
 from reviewkit.evaluation.helpfulness import STACK, Contest, pearson, spearman
 from reviewkit.evaluation.intervals import Scorer
-from reviewkit.findings import ranking, vote_bias
 from reviewkit.models.helpfulness_ladder import Ladder
+from reviewkit.tools.report.definitions import definitions
 
 COLUMNS, SHARE = ["helpful_votes", "total_votes"], Target(is_share=True, least=5)
 RANDOM = np.random.default_rng(0)
@@ -173,7 +173,7 @@ def test_the_short_list_opens_with_the_best_praise_and_the_best_criticism():
 
 
 def ten_products():
-    """Each has ten reviews. The two critical ones are the oldest, longest and most voted."""
+    """Each has ten reviews. The two critical ones are the oldest and the most voted."""
     place = np.tile(np.arange(10), 10)
     rows = {"product": np.repeat(list("abcdefghij"), 10), "rating": np.where(place < 2, 1, 5)}
     rows |= {
@@ -181,25 +181,36 @@ def ten_products():
         "total_votes": 10,
         "date": pd.to_datetime(place, unit="D"),
     }
-    return pd.DataFrame(rows | {"document": ["x" * (10 - p) for p in place]}), place
+    return pd.DataFrame(rows), place
+
+
+def from_lesson(name):
+    """A function that notebook 08 defines."""
+    names = {"np": np, "pd": pd, "spearman": spearman, "show_first": show_first}
+    exec(definitions("notebooks.source.08_helpfulness")[name].code, names)
+    return names[name]
 
 
 def test_orders_are_scored_within_products():
     rows, place = ten_products()
-    table = ranking.within_products(SHARE, rows, 100 * np.arange(100) // 1000 * 50 - place)
-    assert [e.value for e in table.iloc[:, 0]] == pytest.approx([1, 1, -1])
-    assert table.loc["newest first", "lead"].verdict == "better"
+    rows = rows.assign(truth=rows["helpful_votes"], place=place)
+    rows["predicted"] = np.arange(100) // 10 * 50 - place
+    products = from_lesson("by_product")(rows, 5)
+    assert from_lesson("agreement")(products, "predicted") == pytest.approx([1] * 10)
+    assert from_lesson("agreement")(products, "place") == pytest.approx([-1] * 10)
 
 
 def test_buried_criticism_is_measured_and_brought_back():
     rows, place = ten_products()
-    table = ranking.criticism(rows, place, np.array([1, 5]))
-    assert [e.value for e in table.iloc[:, 0]] == pytest.approx([0.2, 0.4, 0, 0.2])
-    assert [e.value for e in table.iloc[:, 1]] == [0, 0, 1, 0]
+    rows = rows.assign(predicted=place, is_critical=rows["rating"] == 1)
+    shares = from_lesson("critical_shares")(from_lesson("by_product")(rows, 10), np.array([1, 5]))
+    assert [each.mean() for each in shares.values()] == pytest.approx([0.2, 0.4, 0, 0.2])
 
 
 def test_age_is_reckoned_within_a_product():
     rows, _ = ten_products()
     rows["date"] += pd.to_timedelta(np.arange(100) // 10 * 365, unit="D")
-    assert vote_bias.by_age(SHARE, rows).iloc[:, -1].tolist() == [95, 75, 55, 35, 15]
-    assert vote_bias.by_age(SHARE, rows.assign(date=rows["date"][0])) is None
+    age_in_fifths = from_lesson("age_in_fifths")
+    assert age_in_fifths(rows).tolist() == [1, 1, 2, 2, 3, 3, 4, 4, 5, 5] * 10
+    assert age_in_fifths(rows.assign(date=rows["date"][0])).empty
+    assert age_in_fifths(rows.assign(date=None)).empty

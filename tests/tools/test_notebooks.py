@@ -13,6 +13,8 @@ from dead_links import dead_links
 from samples import made_up_reviews
 
 from reviewkit import load_model
+from reviewkit.data.progress import LINE
+from reviewkit.study.display import DIFFERS, check
 from reviewkit.tools.report.notebooks import COMMENTARY_TAG, notebooks
 
 HOSTILE = "<script>alert(1)</script> **bold** $x^2$ [a](b)"
@@ -73,10 +75,12 @@ def runs(tmp_path_factory, bert):
         command = [sys.executable, "-m", "reviewkit", "report", path, "--out", folder / "a report"]
         result = subprocess.run(command + options[sample], capture_output=True, text=True)
         assert result.returncode == 0, result.stderr
+        lines = result.stderr.splitlines(keepends=True)  # A busy machine also tells its progress.
+        said = "".join(line for line in lines if not LINE.fullmatch(line.strip()))
         if sample is noise:  # The hub is out of reach.
-            assert re.fullmatch(".*multilingual.*\n.*stacked model alone.*\n", result.stderr)
+            assert re.fullmatch(".*multilingual.*\n.*stacked model alone.*\n", said)
         else:
-            assert result.stderr == ""
+            assert said == ""
         folders[sample.__name__] = folder / "a report"
     return folders
 
@@ -107,6 +111,31 @@ def test_with_nothing_to_learn_the_report_recommends_nothing(runs):
 
 def test_a_tree_is_caught_learning_a_products_name(runs):
     assert "to a product: “zorbo”." in page(runs["everything"], "05_trees_and_ensembles.html").text
+
+
+@pytest.mark.parametrize("sample", ["everything", "bare", "noise"])
+def test_the_packages_own_code_passes_the_lessons_checks(runs, sample):
+    checked = [each for each in notebooks() if "\ncheck(" in each.source.read_text("utf-8")]
+    assert [each.number for each in checked] == ["03", "04", "05", "06", "11"]
+    assert [each.name for each in checked if DIFFERS in page(runs[sample], each.page).text] == []
+
+
+def test_a_check_that_fails_says_so_and_does_not_stop(capsys):
+    check(False, "The two agree.", "It gives other probabilities.")
+    said = capsys.readouterr().out
+    assert f"{DIFFERS} It gives other probabilities." in said and "agree" not in said
+
+
+def test_the_small_stack_is_close_to_the_packages(runs):
+    text = page(runs["everything"], "07_stacked_model.html").text
+    gaps = re.search(r"is ([\d.]+) from our small stack's, and ([\d.]+) from", text)
+    assert float(gaps[1]) < float(gaps[2]) / 5
+
+
+def test_the_worked_review_keeps_its_columns_on_a_phone(runs):
+    tables = page(runs["everything"], "03_naive_bayes.html").select("table")
+    [worked] = [table for table in tables if "log prior" in table.text]
+    assert "wide" not in worked.get("class", [])
 
 
 def test_a_run_leaves_the_model_that_it_reports(runs):
