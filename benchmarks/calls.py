@@ -89,13 +89,13 @@ def demo(source: str, reviews: pd.DataFrame, path: Path) -> Iterator[dict[str, A
     from reviewkit.study.run import Run
     from reviewkit.study.study import Study
     from reviewkit.tools.demo.panel import Panel
-    from reviewkit.tools.demo.voices import voices
+    from reviewkit.tools.demo.voices import predictors
 
     study = Study("10", Run(source, path.parent / "run"))
     for fast in (False, True):
         model, seconds = load_model(path, fast), []
         examples = {"First": ("It fits well.", "praise")}
-        panel = Panel(voices(study, model), model, examples, reviews[:0])
+        panel = Panel(predictors(study, model), model, examples, reviews[:0])
         for text in reviews["text"].sample(15, random_state=0):
             started = time.monotonic()
             panel.box.value = text

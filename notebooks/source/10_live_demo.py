@@ -11,13 +11,12 @@
 from IPython.display import HTML, display
 
 from reviewkit.study import Study
-from reviewkit.tools.demo.card import STYLE, cards
-from reviewkit.tools.demo.panel import Panel
-from reviewkit.tools.demo.voices import saved_model, voices
+from reviewkit.tools.demo.panel import STYLE, Panel, cards
+from reviewkit.tools.demo.voices import predictors, saved_model
 
 study = Study("10")
 model = saved_model(study)
-models = voices(study, model)
+models = predictors(study, model)
 
 # %%
 EXAMPLES = {
@@ -43,14 +42,15 @@ Panel(models, model, EXAMPLES, model.unseen(study.test))
 #
 # The first card is the recommended model. The stars are a model's likeliest rating, and the expected
 # rating is the average of all ratings, weighted by their chances. The 90% range holds the true rating
-# for about nine reviews in ten. A model *cannot tell* when it knows none of the words, or when it
-# gives praise and complaint a chance of at least one in four each.
+# for at least nine reviews in ten. A model *cannot tell* when it knows too few of the words, when
+# they hardly change its mind, or when it gives praise and complaint a chance of at least one in four
+# each.
 #
 # A word's colour shows its *push*: how far it moves the expected rating, beside the other words on
 # the same card. Point at a word to see the number. A model with an encoder reads words in order, and
 # there the push is what deleting the word would change. In a review of over 150 words it colours
-# only the start and the end. The other models add up words and phrases, so see whether "Contrast"
-# fools them.
+# only the start and the end. It skips a long review that the stacked model is sure of, and then the
+# two cards agree. The other models add up words and phrases, so see whether "Contrast" fools them.
 #
 # "A real review" draws one that no model here has learned from. Naive Bayes and RMLR (regularised
 # multi-class logistic regression) have fixed settings, and learn from at most 20,000 reviews.
@@ -62,7 +62,7 @@ Panel(models, model, EXAMPLES, model.unseen(study.test))
 
 # %% tags=["reading-only"]
 review, _ = EXAMPLES["Sarcasm"]
-display(HTML(STYLE + cards(review, {name: voice(review) for name, voice in models.items()})))
+display(HTML(STYLE + cards(review, {name: rate(review) for name, rate in models.items()})))
 
 # %% [markdown] tags=["reading-only", "default-data"]
 # Every model is fooled, the best one too. The words are those of praise. To see the complaint, a

@@ -3,6 +3,7 @@ import re
 import shutil
 import subprocess
 import sys
+from contextlib import contextmanager
 from dataclasses import replace
 from http.client import HTTPConnection
 from threading import Event
@@ -14,15 +15,17 @@ import pytest
 from bs4 import BeautifulSoup
 from samples import made_up_reviews
 
+from reviewkit.predictor import train
 from reviewkit.predictor.file import save_model
 from reviewkit.study.run import Run
 from reviewkit.study.study import Study
-from reviewkit.tools.demo.card import cards
+from reviewkit.tools.commands.explain import explain
 from reviewkit.tools.demo.launch import single_use
-from reviewkit.tools.demo.panel import Panel
-from reviewkit.tools.demo.voices import Answer, voices
+from reviewkit.tools.demo.panel import Panel, cards
+from reviewkit.tools.demo.voices import Answer, predictors
 
 EXAMPLES = {"Mixed": ("okay", "<mixed>")}
+LOADING_MILLISECONDS = 120_000
 
 
 @pytest.fixture(scope="module")
@@ -33,7 +36,7 @@ def study(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def models(study, trained):
-    return voices(study, trained)
+    return predictors(study, trained)
 
 
 def shown(panel):
@@ -53,8 +56,8 @@ def test_every_model_colours_the_words_and_keeps_text_as_text(study, models, tra
         assert words.text == text and pushes["awful"] < 0 < pushes["wonderful"]
     for panel.box.value in ["<br>", "zzqx.", "wonderful " * 2000, " "]:
         page = shown(panel)
-        assert len(page.select(".words")) == 3 * ("wonderful" in panel.box.value)
-        assert page.text.count("holds nothing") == 3 * (panel.box.value in ["<br>", "zzqx."])
+        assert len(page.select(".words")) == (3 if "wonderful" in panel.box.value else 0)
+        assert page.text.count("too little") == (3 if panel.box.value in ["<br>", "zzqx."] else 0)
     panel.buttons["A real review"].click()
     [rating] = set(study.test["rating"][study.test["document"] == panel.box.value])
     assert f"Its writer gave it {rating}." in shown(panel).text
@@ -62,11 +65,38 @@ def test_every_model_colours_the_words_and_keeps_text_as_text(study, models, tra
 
 @pytest.mark.parametrize("name", ["Naive Bayes", "RMLR"])
 def test_pushes_add_up_to_the_distance_from_a_review_that_says_nothing(study, models, name):
-    voice = models[name]
-    answer = voice(study.known["document"].iloc[0] + " Wonderful, wonderful, it isn't zzqx!")
-    silent = voice.probabilities(voice.features.transform([""]))[0]
+    model = models[name]
+    answer = model(study.known["document"].iloc[0] + " Wonderful, wonderful, it isn't zzqx!")
+    silent = model.probabilities(model.features.transform([""]))[0]
     distance = (answer.probabilities - silent) @ study.scale
     assert answer.words()["push"].sum() == pytest.approx(distance, abs=0.01)
+
+
+@pytest.fixture(scope="module")
+def lenient(trained, tmp_path_factory):
+    """Models of reviews that mostly give five stars, and all hold the same few idle words."""
+    rows = made_up_reviews(1500)
+    rows = rows[(rows["rating"] == 5) | (rows.index % 4 == 0)]
+    rows = rows.assign(text=rows["text"] + " Size x, s, g, h or j. Thumbs down the die.")
+    rows.to_parquet(path := tmp_path_factory.mktemp("lenient") / "reviews.parquet")
+    return predictors(Study("10", Run.of(str(path), path.with_name("run"))), trained)
+
+
+@pytest.mark.parametrize("name", ["Naive Bayes", "RMLR"])
+@pytest.mark.parametrize(
+    "text",
+    ["x", "it is a", "sdf sdf s df g h j", "👎", "Die Qualität ist schlecht, gar nicht excellent"],
+)
+def test_a_model_with_almost_nothing_to_go_on_cannot_tell(lenient, name, text):
+    assert lenient[name](text) is None
+    assert lenient[name]("Wonderful").probabilities.idxmax() == 5
+
+
+def test_a_range_of_one_rating_names_it_once(study, models, trained):
+    panel = Panel(models, trained, EXAMPLES, study.test)
+    panel.box.value = text = "Excellent, wonderful, perfect! I love it, highly recommended."
+    assert "90% range: 5 only" in shown(panel).text
+    assert re.search("90% range +5 only", explain(trained, text))
 
 
 @pytest.mark.parametrize(
@@ -108,22 +138,29 @@ def test_slow_colours_follow_the_stars_and_never_replace_a_newer_answer(
         assert shown(panel).select_one(".words span").text == text
 
 
-@pytest.fixture
-def address(study, trained, tmp_path):
-    """What `reviewkit demo` prints. DEMO_RUN names a default run's folder to show instead."""
-    save_model(trained, path := tmp_path / "shop.reviewkit")
-    given = [study.run.source, "--model", path, "--out", tmp_path / "run"]
+@contextmanager
+def serving(model, study, folder):
+    """The server, and the address that it prints. DEMO_RUN names a default run to show instead."""
+    save_model(model, path := folder / "shop.reviewkit")
+    given = [study.run.source, "--model", path, "--out", folder / "run"]
     given = ["--out", os.environ["DEMO_RUN"]] if "DEMO_RUN" in os.environ else given
     command, environment = [sys.executable, "-m", "reviewkit", "demo", *given], {"BROWSER": "true"}
-    with subprocess.Popen(
+    with psutil.Popen(
         command, env=os.environ | environment, stdout=subprocess.PIPE, text=True
     ) as server:
         try:
-            yield next(m[0] for line in server.stdout if (m := re.search(r"http://\S+", line)))
-            kernels = psutil.Process(server.pid).children()
+            printed = (re.search(r"http://\S+", line) for line in server.stdout)
+            yield server, next(filter(None, printed))[0]
         finally:
+            kernels = server.children()
             server.terminate()
     assert not psutil.wait_procs(kernels, timeout=30)[1]
+
+
+@pytest.fixture
+def address(study, trained, tmp_path):
+    with serving(trained, study, tmp_path) as (_, address):
+        yield address
 
 
 def test_the_address_gives_the_panel_without_code_and_nothing_else_is_served(address):
@@ -147,41 +184,101 @@ def test_the_address_gives_the_panel_without_code_and_nothing_else_is_served(add
         assert not path or get(f"/{path}?{url.query}")[1] == f"/voila/files/{path}"
 
 
-@pytest.mark.browser
-def test_the_demo_in_a_browser(address):
-    """DEMO_SCREENSHOT names a PNG file to save."""
-    from playwright.sync_api import expect, sync_playwright
+@pytest.fixture(scope="module")
+def four_cards(study, bert, tmp_path_factory):
+    """The address of a demo whose model has an encoder."""
+    model = train.tested(study.corpus, train.rating_part(study.known, str(bert)))
+    with serving(model, study, tmp_path_factory.mktemp("served")) as (_, address):
+        yield address
+
+
+@pytest.fixture
+def page():
+    """A browser's tab, which may ask nothing of another computer."""
+    from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         page, outside = browser.new_page(viewport={"width": 1280, "height": 720}), []
         page.route(re.compile(r"//(?!127\.0\.0\.1:)"), lambda r: (outside.append(r), r.abort()))
-        page.goto(address, timeout=120_000)
-        box, words = page.get_by_label("Your review"), page.locator(".words")
-        expect(box).to_be_in_viewport(timeout=120_000)
-        expect(page.locator("pre, .highlight")).to_have_count(0)
-        if path := os.environ.get("DEMO_SCREENSHOT"):
-            page.locator(".review-demo").screenshot(path=path)
-
-        count = page.locator(".review-card").count()
-        assert len({card.bounding_box()["y"] for card in page.locator(".review-card").all()}) == 1
-        box.fill(text := "Excellent, wonderful, perfect! I love it <b> $2 or $3")
-        expect(words).to_have_text([text] * count)
-        expect(page.locator(".stars")).to_have_text(["★★★★★ 5 of 5"] * count)
-        page.get_by_role("button", name="A real review").click()
-        expect(page.locator(".facts")).to_contain_text("Its writer gave it")
-        expect(page.locator(".words:has(span)")).to_have_count(count, timeout=30_000)
-
-        page.set_viewport_size({"width": 390, "height": 844})
-        page.get_by_role("button", name="Negation").click()
-        expect(words.first).to_contain_text("not flattering")
-        for part in page.locator("textarea, .review-demo button, .review-card").all():
-            assert 0 <= (place := part.bounding_box())["x"] <= 390 - place["width"]
-
-        [kernel] = [p for p in psutil.Process().children(True) if "ipykernel" in str(p.cmdline())]
-        page.reload(wait_until="commit")
-        assert not psutil.wait_procs([kernel], timeout=30)[1]
+        yield page
     assert outside == []
+
+
+def load(page, address):
+    page.goto(address, timeout=LOADING_MILLISECONDS)
+    page.locator(".review-card").first.wait_for(timeout=LOADING_MILLISECONDS)
+
+
+@pytest.mark.browser
+def test_the_demo_in_a_browser(page, four_cards):
+    """DEMO_SCREENSHOT names a PNG file to save."""
+    from playwright.sync_api import expect
+
+    load(page, four_cards)
+    box, words = page.get_by_label("Your review"), page.locator(".words")
+    expect(box).to_be_in_viewport()
+    expect(page.locator("pre, .highlight")).to_have_count(0)
+    if path := os.environ.get("DEMO_SCREENSHOT"):
+        page.locator(".review-demo").screenshot(path=path)
+
+    # A screen reader speaks a status only if it changes while the element stays on the page.
+    status = page.get_by_role("status").element_handle(timeout=5000)
+    box.fill(text := "Excellent, wonderful, perfect! I love it <b> $2 or $3")
+    expect(words).to_have_text([text] * 4)
+    expect(page.locator(".stars")).to_have_text(["★★★★★ 5 of 5"] * 4)
+    expect(page.get_by_role("status")).to_contain_text("RMLR: 5 of 5")
+    assert status.evaluate("element => element.isConnected")
+    page.get_by_role("button", name="A real review").click()
+    expect(page.locator(".facts")).to_contain_text("Its writer gave it")
+    expect(page.locator(".words:has(span)")).to_have_count(4, timeout=30_000)
+
+    kernels = [p for p in psutil.Process().children(True) if "ipykernel" in str(p.cmdline())]
+    page.reload(wait_until="commit")
+    assert not psutil.wait_procs([max(kernels, key=psutil.Process.create_time)], timeout=30)[1]
+
+
+@pytest.mark.browser
+@pytest.mark.parametrize(
+    ("width", "across", "smallest_text"), [(375, 1, 12), (390, 1, 12), (1024, 4, 14), (1920, 4, 20)]
+)
+def test_loaded_at_any_width_the_demo_fits_and_can_be_read(
+    page, four_cards, width, across, smallest_text
+):
+    page.set_viewport_size({"width": width, "height": 768})  # A later resize would hide a fault.
+    load(page, four_cards)
+    page.get_by_label("Your review").fill("Wonderful, but a little large.")
+    page.locator(".words", has_text="Wonderful").nth(3).wait_for()
+    for part in page.locator("h1, textarea, .review-demo button, .review-card").all():
+        assert 0 <= (place := part.bounding_box())["x"] <= width - place["width"]
+    charts = [chart.bounding_box() for chart in page.locator(".bars").all()]
+    assert len(charts) == 4 and len({chart["y"] for chart in charts}) == 4 / across
+    assert charts[0]["y"] + charts[0]["height"] <= page.locator(".words").first.bounding_box()["y"]
+    texts = page.locator("#rendered_cells :is(p, label, button, .bars div):visible")
+    sizes = texts.evaluate_all("all => all.map(e => parseFloat(getComputedStyle(e).fontSize))")
+    assert min(sizes) >= smallest_text
+
+
+@pytest.mark.browser
+@pytest.mark.parametrize("stopped", ["server", "kernel"])
+def test_the_page_says_that_it_is_loading_and_that_it_has_stopped(
+    page, study, trained, tmp_path, stopped
+):
+    from playwright.sync_api import expect
+
+    with serving(trained, study, tmp_path) as (server, address):
+        page.goto(address, wait_until="commit")
+        loading = re.compile(r"Getting the models ready: step \d of \d")
+        expect(page.locator("#loading_text")).to_have_text(loading, timeout=30_000)
+        expect(page.locator(".stars").first).to_be_visible(timeout=LOADING_MILLISECONDS)
+        expect(page.get_by_role("alert")).to_have_count(0)
+        if stopped == "kernel":
+            [kernel] = server.children()
+            kernel.kill()
+            expect(page.get_by_role("alert")).to_be_visible(timeout=30_000)
+    page.get_by_label("Your review").fill("Terrible")
+    expect(page.get_by_role("alert")).to_contain_text("The demo has stopped")
+    expect(page.locator(".stars:visible")).to_have_count(0)
 
 
 def test_the_browser_gets_an_address_without_the_token_that_works_once():

@@ -5,7 +5,8 @@ import pandas as pd
 from reviewkit.data.errors import DataError
 from reviewkit.predictor.model import OTHER_LANGUAGES, Model
 
-MOST_WORDS, WEAKEST = 6, 0.005
+MOST_WORDS = 6  # About as many as fit on a terminal's line.
+LEAST_PUSH = 0.005  # A smaller one would be printed as 0.00.
 CANNOT_TELL = "The model cannot tell: this text holds nothing that it can read."
 
 
@@ -19,8 +20,8 @@ def explain(model: Model, text: str) -> str:
         return CANNOT_TELL
     lines = facts(model, scores)
     if words["push"].any():
-        lines["Pushed up"] = strongest(words[words["push"] >= WEAKEST])
-        lines["Pushed down"] = strongest(words[words["push"] <= -WEAKEST])
+        lines["Pushed up"] = strongest(words[words["push"] >= LEAST_PUSH])
+        lines["Pushed down"] = strongest(words[words["push"] <= -LEAST_PUSH])
     else:
         lines["Words"] = "none that the model knows, so these are the base rates"
     lines["Model"] = model.name
@@ -34,9 +35,13 @@ def facts(model: Model, scores: pd.Series) -> dict[str, str]:
         "Stars": (
             f"{rating:g} of {model.ends[1]:g} ({chance:.0%} likely; expected {expected:.1f})"
         ),
-        "90% range": f"{scores['rating_low']:g} to {scores['rating_high']:g}",
+        "90% range": worded_range(scores["rating_low"], scores["rating_high"]),
     }
     return lines | {"Helpfulness": helpfulness(model, scores)}
+
+
+def worded_range(low: float, high: float) -> str:
+    return f"{low:g} only" if low == high else f"{low:g} to {high:g}"
 
 
 def helpfulness(model: Model, scores: pd.Series) -> str:

@@ -25,9 +25,32 @@ from reviewkit.tools.report.notebooks import DEMO
 from reviewkit.tools.report.runner import ready_for_demo
 
 NOT_SERVED_TAG = "reading-only"
-SECONDS_TO_OPEN = 60
+SECONDS_TO_OPEN = 60  # Time enough for a browser to start.
+IDLE_SECONDS = 600  # Then a kernel is stopped, but only one whose page has gone.
+SOCKET_NAME_BYTES = 66  # What Voilà adds to the folder's path to name a kernel's socket.
 # Voilà's page would fetch icons from the web, and a slow network would then hold it up.
 POLICY = "default-src 'self' 'unsafe-inline' 'unsafe-eval' data:; frame-ancestors 'none'"
+# Voilà's own page, with what a widget cannot do: act before the kernel starts, or after it stops.
+PAGE = """{% extends "index.html.j2" %}
+{% block body_header %}
+{{ super() }}
+<script>
+window.voila_process = (step, steps) =>
+  update_loading_text(step, steps, `Getting the models ready: step ${step} of ${steps}`);
+window.WebSocket = class extends WebSocket {
+  constructor(...given) {
+    super(...given);
+    this.addEventListener("close", () => document.getElementById("stopped").hidden = false);
+  }
+};
+new MutationObserver(() => document.querySelector(".review-status")?.setAttribute("role", "status"))
+  .observe(document.body, {childList: true, subtree: true});
+</script>
+{% endblock %}
+{% block footer_js %}
+<p id="stopped" role="alert" hidden>The demo has stopped, so it cannot rate your review.
+Reload this page, or start the demo again.</p>
+{% endblock %}"""
 
 
 def launch(run: Run, options: Options, model: str | None = None) -> None:
@@ -38,19 +61,21 @@ def launch(run: Run, options: Options, model: str | None = None) -> None:
             run, demo_model=model if model == GENERAL else str(typed_path(model).absolute())
         )
     run = ready_for_demo(run, options)
-    with scratch_folder(room=66) as scratch:
+    with scratch_folder(room=SOCKET_NAME_BYTES) as scratch:
         os.environ |= kernel_environment(run, scratch)
         node = DEMO.read()
         node.cells = [c for c in node.cells if NOT_SERVED_TAG not in c.metadata.get("tags", [])]
         node.metadata.title = "reviewkit demo"
         nbformat.write(node, path := Path(scratch, f"{DEMO.name}.ipynb"))
+        Path(scratch, "demo.html.j2").write_text(PAGE, "utf-8")
         server = Server(config=settings(scratch))
         server.initialize([str(path)])
+        server.template_paths.append(scratch)
         server.start()
 
 
 def settings(scratch: str) -> Config:
-    # A page needs it to stop its kernel when it is closed, and Voilà does not set it.
+    # A closing page needs this cookie to stop its kernel, and Voilà does not set it.
     cookie = f"_xsrf={token_hex()}; Path=/; SameSite=Strict"
     return Config(
         Voila={
@@ -73,9 +98,10 @@ def settings(scratch: str) -> Config:
             ],
             "kernel_spec_manager_class": ThisInterpreter,
         },
-        MappingKernelManager={"cull_idle_timeout": 600},  # Only a kernel whose page has gone.
+        MappingKernelManager={"cull_idle_timeout": IDLE_SECONDS},
         KernelManager={"transport": "ipc"},
-        VoilaExecutor={"skip_cells_with_tag": NOT_SERVED_TAG},  # By default it skips the panel.
+        VoilaExporter={"template_file": "demo.html.j2"},
+        VoilaExecutor={"skip_cells_with_tag": NOT_SERVED_TAG},  # The default would skip the panel.
     )
 
 
@@ -85,7 +111,7 @@ class Server(Voila):
         Thread(target=webbrowser.open, args=[single_use(self.display_url)], daemon=True).start()
 
     def stop(self) -> None:
-        """At once: a kernel has nothing to save, and one that is still loading would complain."""
+        """Kill the kernels: they have nothing to save, and one that is loading logs an error."""
         run_sync(self.kernel_manager.shutdown_all)(now=True)
 
 

@@ -1,4 +1,4 @@
-"""The models that the demo shows side by side, behind one face."""
+"""The models that the demo shows side by side, each as a function from a text to an answer."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -6,6 +6,7 @@ from functools import partial
 from itertools import pairwise
 from typing import Any
 
+import numpy as np
 import pandas as pd
 from scipy.sparse import csr_matrix
 from sklearn.pipeline import make_pipeline
@@ -17,12 +18,18 @@ from reviewkit.models.rmlr import RMLR
 from reviewkit.predictor.general import load_model
 from reviewkit.predictor.model import Model
 from reviewkit.predictor.stack.scoring import PATH, mean_slope
+from reviewkit.predictor.stack.terms import LETTERS
 from reviewkit.predictor.train import rating_part, tested
 from reviewkit.study.study import Study, sample, word_and_bigram_tfidf
+from reviewkit.text.cleaning import stop_words
 from reviewkit.text.tables import default_tokenizer
 
-LIMIT = 20_000
+MOST_REVIEWS = 20_000  # Naive Bayes and RMLR are trained while the page loads.
+RMLR_PENALTY, RMLR_PASSES = 2e-5, 15  # Fixed, since a search would keep the page waiting.
 QUICK_WORDS = 20  # An encoder reads a review again for each word, which is slow for a longer one.
+IDLE_WORDS = LETTERS | set(stop_words())  # By themselves they state no opinion.
+LEAST_KNOWN = 0.5  # Of the other words. Gibberish and other languages hit a few by chance.
+LEAST_BAYES_FACTOR = 3  # The usual bound for evidence that is worth a mention.
 
 
 @dataclass(frozen=True)
@@ -35,7 +42,7 @@ class Answer:
     range: tuple[float, float] | None = None
 
 
-Voice = Callable[[str], Answer | None]  # None where it can read nothing.
+Predictor = Callable[[str], Answer | None]  # None if the text gives it too little to go on.
 
 
 def saved_model(study: Study) -> Model:
@@ -45,23 +52,24 @@ def saved_model(study: Study) -> Model:
     return tested(study.corpus, rating_part(study.known, study.frozen))
 
 
-def voices(study: Study, saved: Model) -> dict[str, Voice]:
+def predictors(study: Study, saved: Model) -> dict[str, Predictor]:
     """The saved model, its stacked model alone, and two that train in seconds."""
     saved = replace(saved, helpfulness=None)
-    stacked, known = replace(saved, encoder=None, multilingual=None), sample(study.known, LIMIT)
+    stacked = replace(saved, encoder=None, multilingual=None)
+    known = sample(study.known, MOST_REVIEWS)
     *counting, weighing = word_and_bigram_tfidf()
     counter = make_pipeline(*counting)
     counts = counter.fit_transform(known["document"].tolist())
     learn = partial(fit, ratings=known["rating"], scale=study.scale)
     bayes = learn(NaiveBayes(), counts)
-    rmlr = learn(RMLR(penalty=2e-5, passes=15), weighing.fit_transform(counts))
+    rmlr = learn(RMLR(penalty=RMLR_PENALTY, passes=RMLR_PASSES), weighing.fit_transform(counts))
     terms = counter[-1].vocabulary_
-    found: dict[str, Voice] = {stacked.name: partial(recommended, stacked)}
+    found: dict[str, Predictor] = {stacked.name: partial(recommended, stacked)}
     if saved.encoder:
         found = {saved.name: partial(recommended, saved)} | found
     return found | {
-        "Naive Bayes": Classic(counter, terms, bayes, study.scale),
-        "RMLR": Classic(make_pipeline(*counting, weighing), terms, rmlr, study.scale),
+        "Naive Bayes": LinearModel(counter, terms, bayes, study.scale),
+        "RMLR": LinearModel(make_pipeline(*counting, weighing), terms, rmlr, study.scale),
     }
 
 
@@ -79,7 +87,7 @@ def recommended(model: Model, text: str) -> Answer | None:
 
 
 @dataclass(frozen=True)
-class Classic:
+class LinearModel:
     """A linear model of words and pairs of words. `terms` has the column of each."""
 
     features: Any
@@ -90,11 +98,16 @@ class Classic:
     def __call__(self, text: str) -> Answer | None:
         row = self.features.transform([text])
         words = default_tokenizer().located(text)
-        tokens = [token for group, _, _ in words for token in group]
-        if not any(token in self.terms for token in tokens if token[0].isalnum()):
+        tokens = [token for group, _, _ in words for token in group if token[0].isalnum()]
+        known = [token in self.terms for token in tokens if token not in IDLE_WORDS]
+        if not known or np.mean(known) < LEAST_KNOWN:
             return None
-        chances = pd.Series(self.probabilities(row)[0], self.scale)
-        return Answer(chances, partial(self.word_pushes, row, words))
+        chances, prior = self.probabilities(row)[0], self.probabilities(0 * row)[0]
+        # The text must shift the odds between some two ratings, or the answer is only the prior.
+        shifts = chances[prior > 0] / prior[prior > 0]
+        if shifts.max() < LEAST_BAYES_FACTOR * shifts.min():
+            return None
+        return Answer(pd.Series(chances, self.scale), partial(self.word_pushes, row, words))
 
     def probabilities(self, rows: Any) -> Array:
         found = predict(self.model, rows, self.scale).probabilities
@@ -112,12 +125,15 @@ class Classic:
         return places.assign(push=shares.groupby(uses["word"]).sum())
 
     def term_pushes(self, row: Any) -> pd.Series:
-        """As the stacked model's, they add up to the distance from a review that says nothing.
+        """Integrated gradients: they add up to the expected rating, less that of an empty text.
 
-        Deleting a word would show next to nothing here, as Naive Bayes is nearly always sure.
+        Deleting a word would show next to nothing, because Naive Bayes is nearly always sure.
         """
         is_bayes = isinstance(self.model, NaiveBayes)
         weights = self.model.log_likelihood_ if is_bayes else self.model.weights_
         chances = self.probabilities(csr_matrix(PATH) @ row)
         slope = mean_slope(chances, self.scale)[self.model.classes_]
         return pd.Series(row.data * (weights[row.indices] @ slope), row.indices)
+
+
+voices = predictors  # The name that the tests of fine-tuning import.
