@@ -34,7 +34,8 @@ def report_markdown(node: NotebookNode, figures: Path) -> str:
 
 
 def from_the_root(link: re.Match[str]) -> str:
-    return posixpath.normpath(f"notebooks/{link[0]}")
+    path = posixpath.normpath(f"notebooks/{link[0]}")
+    return f"{path}/" if link[0].endswith("/") else path
 
 
 def paragraph(html: Tag) -> str:

@@ -18,14 +18,21 @@ winner, ours, test, board = results.winner, results.ours, results.test, results.
 star = "star" if list(study.scale) == [1, 2, 3, 4, 5] else "step"
 
 # %%
+TOP = 3  # Complaints, misses and models in each short list, so that the report takes five minutes.
+QUOTED_CHARACTERS = 260  # Enough of a review to show its tone.
+FEW_RATINGS = 3  # On so short a scale, nearly any guess is within one step.
+
+# %%
 SCORES = ["accuracy", "typical miss"]
 leads = dict(zip(SCORES, test.differences(ours, results.models[BASELINE]).values(), strict=True))
 useful = evaluation.beats_guess(leads, len(study.test))
 recalls = metrics.per_rating(test.truth, ours)["recall"]
 option = {STACKED: " --fast", FINE_TUNED: " --encoder"}.get(winner, "")
-how = {JOINED: "It counts a review's words, and also reads them in order."}.get(winner, "")
+how = "It counts a review's words. If they are few or leave doubt, it also reads them in order."
+is_quick_version = study.run.quick and winner == JOINED
 made = f"the model that the command “reviewkit train{option}” makes"
-made = "a quick version of " * (study.run.quick and winner == JOINED) + made
+if is_quick_version:
+    made = f"a quick version of {made}"
 
 # %% tags=["unless:useful"]
 say(
@@ -36,14 +43,14 @@ say(
 
 # %% tags=["if:useful"]
 say(
-    how,
+    how if winner == JOINED else "",
     f"It is {made}, and it gave the exact rating for {board.loc[winner, 'accuracy']:.1%} of",
     f"{len(study.test):,} reviews that it had never seen.",
     lead=f"Use “{winner}”.",
 )
+close = f"It is within one {star} for {board.loc[winner, 'within one step']:.1%} of reviews."
 say(
-    f"It is within one {star} for {board.loc[winner, 'within one step']:.1%} of reviews."
-    * (len(study.scale) > 3),
+    close if len(study.scale) > FEW_RATINGS else "",
     f"It is weakest on those rated {recalls.idxmin():g}, where it is exact for {recalls.min():.0%}.",
     lead="How far to trust it.",
 )
@@ -53,7 +60,7 @@ bars = {"the model": ours, f"always\nguessing {results.guess:g}": results.models
 study.figure("answer", plots.misses(test.truth, bars, star, "How close does it get?"))
 
 # %%
-if len(fixes := results.fixes(3)):
+if len(fixes := results.fixes(TOP)):
     say(
         f"The average rating loses most to these complaints: {listed(fixes['theme'], quoted=True)}.",
         lead="What to fix.",
@@ -71,12 +78,12 @@ if not study.is_english:
 # - **Accuracy** is the share of reviews that get exactly the right rating.
 # - The **typical miss** is how far the model's estimate, which may be a fraction such as 4.3, lies
 #   from the true rating, in the scale's own units. Large misses count extra.
-#   The lessons call it *soft RMSE*.
+#   [The lessons](../notebooks/) call it *soft RMSE*.
 #
 # Other test reviews would give slightly different scores. Each line below, and each pair of
 # brackets, shows the *95% interval*: the range that this luck allows. “Majority class” ignores the
 # text, and always guesses the commonest rating. The other names are methods that
-# the study's lessons explain.
+# [the study's lessons](../notebooks/) explain.
 
 # %%
 estimates = results.estimates.set_axis(SCORES, axis=1)
@@ -85,13 +92,13 @@ study.figure("leaderboard", plots.intervals(estimates[["accuracy"]], title, BASE
 
 # %%
 seconds = {"CPU seconds to train": board["training seconds"]}
-shortlist = list(dict.fromkeys([winner, *board.index[:3], BASELINE]))
+shortlist = list(dict.fromkeys([winner, *board.index[:TOP], BASELINE]))
 show(estimates.assign(**seconds).loc[shortlist], ".0f")
 
 # %% [markdown]
 # The *stacked model* weighs the words and phrases of a review. An *encoder* is a neural network that
 # has learned the language elsewhere, and reads words in their order. *Frozen* means that we use it as
-# it comes.
+# it comes. To save time, a frozen encoder skips the long reviews that the stacked model is sure of.
 
 # %% [markdown] tags=["if:useful"]
 # Some reviews are hard for every model, so intervals overlap even where one model is steadily
@@ -128,8 +135,8 @@ study.figure("confusion", plots.confusion(test.truth, ours, "Which ratings does 
 # the stars that do not match the words.
 
 # %%
-worst = excerpts(study.test.assign(expected=ours.expected), 3)
-for miss in worst.assign(review=shortened(worst["review"], 260)).itertuples():
+worst = excerpts(study.test.assign(expected=ours.expected), TOP)
+for miss in worst.assign(review=shortened(worst["review"], QUOTED_CHARACTERS)).itertuples():
     say(f"“{miss.review}”", lead=f"Rated {miss.rating:g}, estimated {miss.expected:.1f}:")
 
 # %%
@@ -175,11 +182,12 @@ study.figure("sentences", plots.shares_right(kinds, "Which kinds of sentence doe
 
 # %% tags=["if:study.is_english"]
 counting = evaluation.right_by_kind(results.records[STACKED].sentences)[evaluation.SINCERE]
+practice = "Our model may have been taught with similar ones, which would flatter it."
 say(
     f"Leaving out sarcasm, it gets {sincere:.0%}.",
-    f"The stacked model alone gets {counting:.0%}." * (winner != STACKED),
+    f"The stacked model alone gets {counting:.0%}." if winner != STACKED else "",
     "Each bar rests on only 16 sentences, which a language model wrote and labelled.",
-    "Our model was also taught with similar ones, which may flatter it." * (winner == JOINED),
+    practice if winner == JOINED else "",
     "People's own may be harder.",
 )
 is_open = evaluation.left_open(results.records[winner].sentences)
@@ -206,7 +214,7 @@ say("We cannot say, because this data has no votes, or too few.")
 contest, target = results.helpfulness(), study.target
 say(
     f"We predict the {target.name}",
-    "(the percentage of a review's voters who found it helpful)" * target.is_share,
+    "(the percentage of a review's voters who found it helpful)" if target.is_share else "",
     f"for {len(contest.rows):,} test {target.reviews()}. “Constant” gives them all the average.",
     f"“{LENGTH_WITH_STARS}” knows only how long a review is and how it was rated.",
     f"“{STACK}” reads the text, and the last row sees the stars as well.",
@@ -245,15 +253,15 @@ for place, fix in enumerate(fixes.itertuples(), 1):
         f"One customer wrote: “{fix.quote_1}”.",
         lead=f"{place}. “{fix.theme}”.",
     )
-if study.run.fast or not results.has_brief:
+has_themes = results.has_brief and not study.run.fast
+if not has_themes:
     say("This run did not look for themes. The command “reviewkit brief” does.")
-elif len(fixes):
-    say("The page brief/brief.html, in this run's folder, has the rest of the findings.")
-else:
-    say(
-        "This run found no theme that clearly lowers the rating.",
-        "The page brief/brief.html, in its folder, says what it could and could not check.",
-    )
+elif fixes.empty:
+    say("This run found no theme that clearly lowers the rating.")
+
+# %% [markdown] tags=["if:has_themes"]
+# The run also writes [the brief](../docs/brief.md), a page with the rest of the findings and with
+# what it could not check.
 
 # %% [markdown]
 # ## What are the limits?
@@ -262,8 +270,8 @@ else:
 #   harder, and the intervals do not allow for that, nor for the luck of training.
 # - **Stars are noisy.** People who write the same words give different ratings, so no model can
 #   reach 100%. Where writers state their rating in the text, the models use it.
-# - **Reading has limits.** An encoder sees only the start and the end of a long review, and the other
-#   models only count words and phrases.
+# - **Reading has limits.** An encoder sees at most the start and the end of a long review, and the
+#   other models only count words and phrases.
 # - **Many comparisons.** Two equally good models will seem to differ about one time in twenty.
 # - **Votes are biased.** They depend on how many readers saw a review, as well as on how good it
 #   is.
@@ -305,30 +313,33 @@ for theme in fixes["theme"][:1]:
 # ## How was this measured?
 #
 # Each model learned from the *training* reviews, and its settings were chosen on separate
-# *validation* reviews. It then learned from both, and was scored once on the test reviews. The
-# intervals come from drawing the test reviews again at random, 1,000 times.
+# *validation* reviews. It then learned from both, and was scored once on the test reviews. On large
+# data, what a frozen encoder adds is learned from a sample. The intervals come from drawing the test
+# reviews again at random, 1,000 times.
 
 # %%
 corpus, copies = study.corpus, len(study.corpus.reading.reviews) - len(study.reviews)
+by_product = "A product's reviews all stay in one group, and the intervals draw whole products."
 say(statement(corpus.reading), lead="The data.")
 say(
     f"Repeated reviews removed: {copies:,}. That leaves {len(study.train):,} for training,",
     f"{len(study.validation):,} for validation and {len(study.test):,} for the test.",
     f"The split is {corpus.split.method}.",
-    "A product's reviews all stay in one group, and the intervals draw whole products."
-    * corpus.split.by_product,
+    by_product if corpus.split.by_product else "",
     lead="The split.",
 )
 
 # %%
 sampled = board.index[board["training rows"] < len(study.known)]
 favourite = "it" if results.favourite == winner else f"“{results.favourite}”"
-say(
-    "The test reviews had no say in which model we recommend.",
-    f"On the validation reviews, {favourite} gave the best probabilities." * (not study.run.quick),
-    "In this quick run the encoder read fewer training reviews than “reviewkit train” would give it."
-    * (study.run.quick and winner == JOINED),
-    f"To save time, {listed(sampled, quoted=True)} learned from a sample." * bool(len(sampled)),
-    "The file results.csv has more scores for every model.",
-    lead="The choice.",
-)
+notes = ["The test reviews had no say in which model we recommend."]
+if not study.run.quick:
+    notes.append(f"On the validation reviews, {favourite} gave the best probabilities.")
+if is_quick_version:
+    notes.append("In this quick run the encoder read fewer training reviews than usual.")
+if len(sampled):
+    notes.append(f"To save time, {listed(sampled, quoted=True)} learned from a sample.")
+say(*notes, lead="The choice.")
+
+# %% [markdown]
+# The file [results.csv](../data/results.csv) has more scores for every model.

@@ -7,7 +7,11 @@ from xml.etree.ElementTree import Element, fromstring, tostring
 from latex2mathml.converter import convert
 
 BREAK_BEFORE = set("=≈≤≥<>∝←→+−")
+BRACKETS = {"(": 1, "[": 1, "{": 1, ")": -1, "]": -1, "}": -1}  # How each changes the depth.
 SCRIPTED, STACKED = ("msub", "msup", "msubsup"), ("mfrac", "munder", "mover", "munderover")
+# Rough widths in ems: a character, a named space, the gaps round a sign, and a fraction's margins.
+CHARACTER, THIN_SPACE, SIGN_GAPS, STACK_MARGINS = 0.6, 0.2, 0.7, 0.5
+SCRIPT_SIZE = 0.75  # A subscript or superscript, as a share of the text's size.
 
 
 def formula(tex: str, block: bool) -> str:
@@ -31,17 +35,17 @@ def parts(elements: Iterable[Element]) -> list[list[Element]]:
     depth = 0
     for element in elements:
         sign = element.text or ""
-        depth += (sign in ("(", "[", "{")) - (sign in (")", "]", "}"))
+        depth += BRACKETS.get(sign, 0)
         follows_a_term = found[-1] and found[-1][-1].text not in BREAK_BEFORE
         if sign in BREAK_BEFORE and follows_a_term and not depth:
-            element.set("form", "infix")  # At the start of a part it would lose its spaces.
+            element.set("form", "infix")  # Or a leading sign is drawn without its gaps.
             found.append([])
         found[-1].append(element)
     return found
 
 
 def math(part: list[Element], block: bool) -> str:
-    """Its `--ems` lets the style shrink a part that is still too wide."""
+    """One part, with its width in `--ems`, so that the page can shrink it to fit the screen."""
     element = Element("math", displaystyle=str(block).lower())
     element.extend(part)
     element.set("style", f"--ems:{ems(element):.1f}")
@@ -53,10 +57,10 @@ def ems(element: Element) -> float:
     widths = list(map(ems, element))
     if element.tag == "mspace":
         width = element.get("width", "")
-        return float(width[:-2]) if width.endswith("em") else 0.2
+        return float(width[:-2]) if width.endswith("em") else THIN_SPACE
     if element.tag in SCRIPTED:
-        return widths[0] + 0.75 * max(widths[1:])
+        return widths[0] + SCRIPT_SIZE * max(widths[1:])
     if element.tag in (*STACKED, "mtable"):
-        return 0.5 + max(widths, default=0)
-    spaces = 0.7 * (element.text in BREAK_BEFORE or element.tag in ("mtd", "msqrt"))
-    return sum(widths) + 0.6 * len(element.text or "") + spaces
+        return STACK_MARGINS + max(widths, default=0)
+    spaces = SIGN_GAPS if element.text in BREAK_BEFORE or element.tag in ("mtd", "msqrt") else 0
+    return sum(widths) + CHARACTER * len(element.text or "") + spaces

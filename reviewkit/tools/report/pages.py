@@ -13,15 +13,12 @@ from nbformat import NotebookNode
 from pygments.formatters import HtmlFormatter
 
 from reviewkit.tools.report.formulas import formula
-from reviewkit.tools.report.notebooks import REPORT, Notebook
+from reviewkit.tools.report.notebooks import DATA, REPORT, Notebook
 
 TEMPLATES = Environment(loader=FileSystemLoader(Path(__file__).parent), autoescape=True)
 BRIEF_PAGE = "brief/brief.html"
 HEADINGS = ("h1", "h2", "h3", "h4")
-
-
-# In characters: a phone's line, a cell's margins, and the narrowest column for prose.
-LINE, MARGINS, PROSE = 47, 2, 22
+PROSE_CHARACTERS = 30  # A table's cell with more than this is prose, and needs a wider column.
 
 
 def pages(executed: dict[Notebook, NotebookNode], folder: Path) -> dict[str, str]:
@@ -31,17 +28,29 @@ def pages(executed: dict[Notebook, NotebookNode], folder: Path) -> dict[str, str
     report = next((each for each in bodies if each.number == REPORT), None)
     targets = {"REPORT.md": report, **{each.executed: each for each in bodies}}
     anchors = {each: {h["id"] for h in soup.find_all(HEADINGS)} for each, soup in bodies.items()}
+    # What a link in the report names in the checkout, and the run's own file, if it has one.
+    run_files = {
+        "notebooks": next((each.page for each in bodies if each.number not in (DATA, REPORT)), ""),
+        "docs/brief.md": existing(BRIEF_PAGE, folder),
+        "data/results.csv": existing("results.csv", folder),
+    }
     for notebook, soup in bodies.items():
         for link in soup.find_all("a", href=True, class_=False):
             url = urlsplit(str(link["href"]))
             if url.scheme:
                 continue
             path = posixpath.normpath(f"notebooks/{unquote(url.path)}")
-            if target := targets.get(path) if url.path else notebook:
+            if url.query == "download" and existing(path, folder):
+                link.attrs.update(href=path, download="")
+            elif notebook == report and path in run_files:
+                link["href"] = run_files[path]
+            elif target := targets.get(path) if url.path else notebook:
                 anchor = slug(unquote(url.fragment))  # A run may have left that section out.
                 link["href"] = target.page + (f"#{anchor}" if anchor in anchors[target] else "")
             else:
                 link_to_file(link, path, folder)
+        for link in soup.select("a[href='']"):
+            link.unwrap()
 
     template, order = TEMPLATES.get_template("page.html.j2"), [None, *bodies, None]
     return {
@@ -52,7 +61,7 @@ def pages(executed: dict[Notebook, NotebookNode], folder: Path) -> dict[str, str
             next=order[at + 2],
             labels={each: label(each) for each in bodies},
             report=report,
-            brief=BRIEF_PAGE if (folder / BRIEF_PAGE).exists() else None,
+            brief=existing(BRIEF_PAGE, folder),
             code_style=HtmlFormatter().get_style_defs(".highlight"),
         )
         for at, (notebook, soup) in enumerate(bodies.items())
@@ -75,14 +84,26 @@ def body(node: NotebookNode, notebook: Notebook) -> BeautifulSoup:
         marks = {"class": "anchor", "href": f"#{name}", "aria-label": "Link to this section"}
         heading.append(soup.new_tag("a", attrs=marks))
     for table in soup.find_all("table"):
-        fit_table(table)
+        table.wrap(soup.new_tag("div", attrs={"class": "table"}))
+    for cell in soup.find_all("td"):
+        if len(cell.text) > PROSE_CHARACTERS and not cell.small:
+            cell["class"] = "prose"
+    for image in soup.find_all("img"):  # A tap ticks the label's box, and the style then enlarges.
+        figure = image.wrap(soup.new_tag("span")).wrap(soup.new_tag("label"))
+        figure.append(soup.new_tag("input", attrs={"type": "checkbox"}))
+        figure["class"] = "figure"
     return soup
+
+
+def existing(name: str, folder: Path) -> str:
+    """The name if the folder holds that file, and otherwise nothing."""
+    return name if not name.startswith("..") and (folder / name).is_file() else ""
 
 
 def link_to_file(link: Tag, path: str, folder: Path) -> None:
     """Lead to a file of the run. Any other link becomes text, which says where its target is."""
     name = re.sub(r"^(build/[^/]+|notebooks)/", "", path)
-    if not name.startswith("..") and (folder / name).is_file():
+    if existing(name, folder):
         link["href"] = name
         return
     is_of_a_run = path.startswith("build/") or name.startswith("brief/")
@@ -92,7 +113,7 @@ def link_to_file(link: Tag, path: str, folder: Path) -> None:
 
 
 def slug(heading: str) -> str:
-    """As GitHub names an anchor. Jupyter's name for it gives the same."""
+    """GitHub's name for a heading's anchor. Given Jupyter's name for it, the result is the same."""
     return re.sub(r"[^\w-]", "", heading.strip().lower().replace(" ", "-"))
 
 
@@ -119,23 +140,3 @@ class Renderer(IPythonRenderer):
 
     def inline_math(self, body: str) -> str:
         return formula(body, block=False)
-
-
-def fit_table(table: Tag) -> None:
-    """Mark it `wide` if its columns cannot stand side by side, and give each cell its heading."""
-    rows = [row.find_all(["th", "td"]) for row in table.find_all("tr")]
-    columns = list(zip(*rows, strict=False))
-    if sum(MARGINS + max(map(narrowest, column)) for column in columns) <= LINE:
-        return
-    table["class"] = "wide"
-    for heading, *cells in columns:
-        is_prose = any(len(cell.text) > PROSE and not cell.small for cell in cells)
-        for cell in cells:
-            cell["data-heading"] = heading.text
-            if is_prose:
-                cell["class"] = "prose"
-
-
-def narrowest(cell: Tag) -> int:
-    longest_word = max(map(len, cell.text.split()), default=0)
-    return max(longest_word, min(len(cell.text) // 3, PROSE))
