@@ -89,7 +89,7 @@ def demo(source: str, reviews: pd.DataFrame, path: Path) -> Iterator[dict[str, A
     from reviewkit.study.run import Run
     from reviewkit.study.study import Study
     from reviewkit.tools.demo.panel import Panel
-    from reviewkit.tools.demo.voices import predictors
+    from reviewkit.tools.demo.predictors import predictors
 
     study = Study("10", Run(source, path.parent / "run"))
     for fast in (False, True):

@@ -12,7 +12,7 @@ from IPython.display import HTML, display
 
 from reviewkit.study import Study
 from reviewkit.tools.demo.panel import STYLE, Panel, cards
-from reviewkit.tools.demo.voices import predictors, saved_model
+from reviewkit.tools.demo.predictors import predictors, saved_model
 
 study = Study("10")
 model = saved_model(study)

@@ -23,7 +23,7 @@ from reviewkit.study.records import rating_records
 from reviewkit.study.run import Run
 from reviewkit.study.study import Study
 from reviewkit.tools.cli import app
-from reviewkit.tools.demo.voices import voices
+from reviewkit.tools.demo.predictors import predictors
 
 pytestmark = pytest.mark.transformer
 VERSION_2 = SAVED_MODELS / "transformer" / "version_2.reviewkit"
@@ -61,7 +61,7 @@ def test_a_trained_file_serves_every_command_without_the_encoders_folder(tiny, p
     assert pd.read_csv(tmp_path / "out.csv")["expected_rating"].corr(rows["rating"]) > 0.85
     others = parquet(made_up_reviews(90, scale=[1, 1.5, 2, 2.5, 3], seed=1), "others.parquet")
     assert "90 reviews" in run("evaluate", path, others)
-    shown = voices(Study("10", Run(str(source), tmp_path / "run")), load_model(path))
+    shown = predictors(Study("10", Run(str(source), tmp_path / "run")), load_model(path))
     ours, stacked = (shown[name]("wonderful").probabilities for name in (FINE_TUNED, STACKED))
     assert ours @ ours.index > 2.4 and not ours.equals(stacked)
 

@@ -22,7 +22,7 @@ from reviewkit.study.study import Study
 from reviewkit.tools.commands.explain import explain
 from reviewkit.tools.demo.launch import single_use
 from reviewkit.tools.demo.panel import Panel, cards
-from reviewkit.tools.demo.voices import Answer, predictors
+from reviewkit.tools.demo.predictors import Answer, predictors
 
 EXAMPLES = {"Mixed": ("okay", "<mixed>")}
 LOADING_MILLISECONDS = 120_000

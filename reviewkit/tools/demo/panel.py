@@ -16,7 +16,7 @@ from reviewkit.plots.theme import BLUE, ORANGE, rating_colors
 from reviewkit.predictor.model import Model
 from reviewkit.study.display import NO_FORMULAS
 from reviewkit.tools.commands.explain import helpfulness, worded_range
-from reviewkit.tools.demo.voices import Answer, Predictor
+from reviewkit.tools.demo.predictors import Answer, Predictor
 
 STYLE = f"<style>{Path(__file__).with_name('demo.css').read_text('utf-8')}</style>"
 TORN = 0.25  # With this much probability on each side of the scale's middle, a model cannot tell.

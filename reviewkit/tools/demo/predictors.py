@@ -134,6 +134,3 @@ class LinearModel:
         chances = self.probabilities(csr_matrix(PATH) @ row)
         slope = mean_slope(chances, self.scale)[self.model.classes_]
         return pd.Series(row.data * (weights[row.indices] @ slope), row.indices)
-
-
-voices = predictors  # The name that the tests of fine-tuning import.
