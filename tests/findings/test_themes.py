@@ -11,7 +11,7 @@ import reviewkit
 from reviewkit.data.errors import DataError
 from reviewkit.findings.briefing import brief_with
 from reviewkit.findings.themes import file, finding
-from reviewkit.findings.themes.complaints import judged, read_clauses
+from reviewkit.findings.themes.complaints import read_clauses, with_complaints
 from reviewkit.findings.themes.discovery import words_of_fault
 from reviewkit.findings.themes.file import Theme, read_themes, themes_text
 from reviewkit.findings.themes.likeness import Encoders, terms
@@ -28,8 +28,8 @@ def brief(reviews, given=()):
 
 
 def as_clauses(texts):
-    table = pd.DataFrame({"row": range(len(texts)), "clause": texts, "counted": 1})
-    return table.assign(is_foreign=False, is_doubtful=True)
+    table = pd.DataFrame({"row": range(len(texts)), "clause": texts, "stack_stars": 1})
+    return table.assign(is_foreign=False, may_complain=True)
 
 
 def hearing(stars):
@@ -75,7 +75,7 @@ def test_a_word_of_fault_is_no_brand_and_no_verdict(small_catalogue):
 
 
 def test_a_mild_clause_with_no_word_of_a_fault_is_read_only_for_a_users_own_theme(small_catalogue):
-    table = candidates(as_clauses(["its lid leaks", "we had picnics"]).assign(counted=3))
+    table = candidates(as_clauses(["its lid leaks", "we had picnics"]).assign(stack_stars=3))
     assert worth_reading(table, file.bundled("catalogue"))["row"].tolist() == [0]
     assert len(worth_reading(table, [Theme("Outings", ("lunch in the park",))])) == 2
 
@@ -121,7 +121,7 @@ def test_x_and_y_counts_under_both(small_catalogue):
 def test_praise_and_a_fault_that_was_only_feared_are_no_complaints():
     text = "The lid leaks. I was worried that the lid leaks. I love it."
     found = read_clauses(pd.DataFrame({"text": [text], "document": text}), word_counting_model())
-    found = judged(found, Encoders(word_counting_model()))
+    found = with_complaints(found, Encoders(word_counting_model()))
     assert found["is_complaint"].tolist() == [True, False, False]
 
 

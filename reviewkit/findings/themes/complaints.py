@@ -1,4 +1,4 @@
-"""Cut reviews into clauses, and hear which are complaints. The reviews' stars play no part."""
+"""Cut reviews into clauses, and decide which are complaints. The reviews' stars play no part."""
 
 import re
 
@@ -11,8 +11,9 @@ from reviewkit.predictor.model import Model
 from reviewkit.text.clauses import clauses
 
 # In stars from 1 to 5. The encoder reads only what its stack does not take for plain praise.
+# The first lies above the middle, since counting words misses mild complaints.
 PLAIN_PRAISE, COMPLAINT = 3.3, 2.9
-AT_EACH_END = 20  # Clauses. The middle of an essay is left out.
+AT_EACH_END = 20  # Clauses, some 500 words in all. The middle of a longer review is left out.
 # A fault that was only feared, supposed or read about.
 FEARED = re.compile(
     r"(?i)^(?:if|unless)\b|\b(?:worried|nervous|afraid|feared|was concerned|other review"
@@ -21,22 +22,22 @@ FEARED = re.compile(
 
 
 def read_clauses(reviews: pd.DataFrame, model: Model) -> pd.DataFrame:
-    """A row for each `clause`, with its review's `row`, and the stars that the stack `counted`.
+    """A row for each `clause`, with its review's `row`, and its `stack_stars`, by counting words.
 
-    `model` is the general one. `is_foreign` marks the clauses of a review that is not in English.
-    `is_doubtful` marks all but plain praise.
+    `model` is the ready-made `general`. `is_foreign` marks the clauses of a review that is not in English.
+    `may_complain` marks those too, and every English one that is not plain praise.
     """
     documents = reviews["document"].tolist()
     is_foreign = pd.Series(model.foreign(documents, model.stack.read(documents)), reviews.index)
-    table = cut(reviews)
+    table = clause_table(reviews)
     table["is_foreign"] = is_foreign[table["row"]].to_numpy()
-    table["counted"] = (
+    table["stack_stars"] = (
         model.stack.probabilities(model.stack.read(table["clause"].tolist())) @ model.scale
     )
-    return table.assign(is_doubtful=table["is_foreign"] | (table["counted"] < PLAIN_PRAISE))
+    return table.assign(may_complain=table["is_foreign"] | (table["stack_stars"] < PLAIN_PRAISE))
 
 
-def judged(clauses: pd.DataFrame, encoders: Encoders) -> pd.DataFrame:
+def with_complaints(clauses: pd.DataFrame, encoders: Encoders) -> pd.DataFrame:
     """With each clause's `stars` from the encoder, and `is_complaint`."""
     stars = pd.Series(np.nan, clauses.index)
     for is_foreign, texts in clauses.groupby("is_foreign")["clause"]:
@@ -46,7 +47,7 @@ def judged(clauses: pd.DataFrame, encoders: Encoders) -> pd.DataFrame:
     return clauses.assign(stars=stars, is_complaint=(stars < COMPLAINT) & ~is_feared.astype(bool))
 
 
-def cut(reviews: pd.DataFrame) -> pd.DataFrame:
+def clause_table(reviews: pd.DataFrame) -> pd.DataFrame:
     """A row for each clause of each review's title and text."""
     texts = reviews["text"]
     if "title" in reviews:

@@ -7,10 +7,10 @@ from collections.abc import Iterable
 import numpy as np
 import pandas as pd
 
-from reviewkit.findings.themes.complaints import judged
+from reviewkit.findings.themes.complaints import with_complaints
 from reviewkit.findings.themes.file import Theme, bundled
 from reviewkit.findings.themes.likeness import ALIKE, STEM, Encoders, Likeness
-from reviewkit.findings.themes.phrases import common_elsewhere, empty_words, words_in
+from reviewkit.findings.themes.phrases import common_elsewhere, filler_words, words_in
 from reviewkit.text.lexicon import lexicon
 from reviewkit.text.privacy import FEWEST_SHARING
 
@@ -28,10 +28,10 @@ def discover(clauses: pd.DataFrame, mentions: pd.DataFrame, encoders: Encoders) 
     The encoder judges only a sample of the clauses whose words are seldom used in praise.
     """
     is_known = clauses["clause"].isin(mentions["clause"])
-    praise, doubtful = (clauses[clauses["is_doubtful"] == side] for side in (False, True))
+    praise, doubtful = (clauses[clauses["may_complain"] == side] for side in (False, True))
     suspect = words_of_fault(doubtful["clause"], praise["clause"], SUSPECT)
-    left = holding(clauses[clauses["is_doubtful"] & ~is_known], suspect)
-    left = judged(left.sample(min(len(left), MOST_JUDGED), random_state=0), encoders)
+    left = holding(clauses[clauses["may_complain"] & ~is_known], suspect)
+    left = with_complaints(left.sample(min(len(left), MOST_JUDGED), random_state=0), encoders)
     complaints = pd.concat([clauses[is_known], left[left["is_complaint"]]])
     others = pd.concat([praise, left[~left["is_complaint"]]])
     telling = words_of_fault(complaints["clause"], others["clause"], TELLING) & suspect
@@ -93,7 +93,7 @@ def words_of_fault(complaints: pd.Series, others: pd.Series, times: float) -> se
     vague = {word for theme in bundled("no_fault") for word in words_in(" ".join(theme.wordings))}
     listed = counted(wording for theme in bundled("catalogue") for wording in theme.wordings)
     vague |= {word for word, count in listed.items() if count >= FEWEST_SHARING}
-    vague |= empty_words() | common_elsewhere(EVERYDAY_WORDS)
+    vague |= filler_words() | common_elsewhere(EVERYDAY_WORDS)
     vague |= {word for word, mood in lexicon().items() if abs(mood) > 1}
     return {
         word

@@ -10,7 +10,7 @@ from scipy.linalg import lu_factor, lu_solve
 
 from reviewkit.data.arrays import Array, in_parts
 from reviewkit.data.progress import stage
-from reviewkit.findings.themes.complaints import COMPLAINT, judged
+from reviewkit.findings.themes.complaints import COMPLAINT, with_complaints
 from reviewkit.findings.themes.file import Theme, bundled
 from reviewkit.findings.themes.likeness import ALIKE, Encoders, Likeness
 from reviewkit.findings.themes.screening import worth_reading
@@ -37,7 +37,9 @@ def match(candidates: pd.DataFrame, themes: list[Theme], encoders: Encoders) -> 
             rivals = by_name(with_rivals(by_name(themes), encoders))
             table = nearest(table, rivals, encoders)
         table = table[table["theme"].isin([theme.name for theme in themes])]
-        table = judged(table[table["match"] >= np.where(table["is_part"], SURE, LIKELY)], encoders)
+        table = with_complaints(
+            table[table["match"] >= np.where(table["is_part"], SURE, LIKELY)], encoders
+        )
     needed = np.interp(table["stars"], [COMPLAINT / 2, COMPLAINT], [LIKELY, SURE])
     found = table[table["is_complaint"] & (table["match"] >= needed)]
     found = found.sort_values("match", ascending=False, kind="stable")

@@ -17,11 +17,12 @@ from reviewkit.text.tokenizer import lower
 WORD = regex.compile(
     r"[\p{Han}\p{Hiragana}\p{Katakana}]{1,2}|(?<![\[\w])[\p{L}\p{M}]+(?:'\p{L}+)?\b"
 )
+# These may start a phrase, but not end one.
 OPENERS = {"too", "not", "no", "never", "can't", "cannot", "won't", "doesn't", "didn't"}
 
 
 def commonest(mentions: pd.DataFrame, most: int = 3) -> list[tuple[str, int]]:
-    """Phrases with no word in common, each with the number of reviews that hold it."""
+    """Phrases with no content word in common, each with the number of reviews that hold it."""
     texts = mentions.groupby("row")["clause"].agg(list)
     counts = Counter(phrase for own in texts for phrase in {p for c in own for p in phrases_in(c)})
     # A phrase says more than a word, so it leads unless the word is far commoner.
@@ -31,13 +32,13 @@ def commonest(mentions: pd.DataFrame, most: int = 3) -> list[tuple[str, int]]:
     for phrase in ranked:
         if len(found) < most and counts[phrase] >= FEWEST_SHARING and used.isdisjoint(phrase):
             found.append((" ".join(phrase), counts[phrase]))
-            used |= set(phrase) - OPENERS - empty_words()
+            used |= set(phrase) - OPENERS - filler_words()
     return sorted(found, key=lambda pair: -pair[1])
 
 
 def phrases_in(clause: str) -> Iterator[tuple[str, ...]]:
     """Its runs of up to three words that neither start nor end on a word such as "the"."""
-    words, empty = words_in(clause), empty_words()
+    words, empty = words_in(clause), filler_words()
     for start, first in enumerate(words):
         for stop in range(start + 1, min(start + 3, len(words)) + 1):
             last = words[stop - 1]
@@ -54,13 +55,14 @@ def words_in(clause: str) -> list[str]:
 
 
 @cache
-def empty_words() -> set[str]:
+def filler_words() -> set[str]:
     """Those that say nothing at the start or end of a phrase, in English and its neighbours."""
     english = {*stop_words(), *top_n_list(ENGLISH, 100, "small"), "really", "very", "way", "bit"}
     return english | common_elsewhere(40)  # Their articles, pronouns and the like.
 
 
 def common_elsewhere(count: int) -> set[str]:
-    """So many of the commonest words of each other language, unless they are common in English."""
-    words = {word for code in (*LISTED[1:], "ru") for word in top_n_list(code, count, "small")}
+    """The `count` commonest words of each other language, unless English uses them daily too."""
+    languages = {*LISTED, "ru"} - {ENGLISH}  # `LISTED` has only those in Latin letters.
+    words = {word for code in languages for word in top_n_list(code, count, "small")}
     return words - set(top_n_list(ENGLISH, 5000, "small"))

@@ -26,7 +26,7 @@ def candidates(clauses: pd.DataFrame) -> pd.DataFrame:
 
     `sounds_like_fault` is by a ridge regression from its words to the catalogue's faults.
     """
-    whole = clauses[clauses["is_doubtful"]]
+    whole = clauses[clauses["may_complain"]]
     parts = whole.assign(text=whole["clause"].map(AND.split), is_part=True).explode("text")
     parts = parts[(parts["text"] != parts["clause"]) & (parts["text"].str.strip() != "")]
     table = pd.concat([whole.assign(text=whole["clause"], is_part=False), parts], ignore_index=True)
@@ -34,7 +34,7 @@ def candidates(clauses: pd.DataFrame) -> pd.DataFrame:
     scores = [
         (tfidf.transform(some) @ weights).max(axis=1) for some in in_parts(table["text"], 10_000)
     ]
-    needed = np.interp(table["counted"], [HARSHEST, PLAIN_PRAISE], [0, NEEDED_IF_MILD])
+    needed = np.interp(table["stack_stars"], [HARSHEST, PLAIN_PRAISE], [0, NEEDED_IF_MILD])
     needed[table["is_part"]] = NEEDED_IF_MILD
     return table.assign(sounds_like_fault=np.concatenate([[], *scores]) >= needed)
 

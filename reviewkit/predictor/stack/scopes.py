@@ -21,7 +21,7 @@ Scope = Callable[[TokenIds], Array]  # True for each token inside it.
 
 
 NO_FAULT = "no fault"  # No token has a space.
-MOOD = 2.0  # On the lexicon's scale, about that of "good".
+NO_FAULT_MOOD = 2.0  # On the lexicon's scale, about that of "good".
 REACH = 3  # In tokens, as in "nothing to worry about".
 # Faults that the lexicon lacks; and its unhappy words that a "not" does not turn into praise.
 ALSO = """

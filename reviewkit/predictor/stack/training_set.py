@@ -13,7 +13,7 @@ from scipy.sparse import block_diag, csc_matrix, csr_matrix, diags, hstack
 from reviewkit.data.arrays import Array
 from reviewkit.data.copies import originals
 from reviewkit.predictor.stack.linear import Design
-from reviewkit.predictor.stack.scopes import MOOD, NO_FAULT
+from reviewkit.predictor.stack.scopes import NO_FAULT, NO_FAULT_MOOD
 from reviewkit.predictor.stack.terms import Terms, log_lengths, shrink
 from reviewkit.text.bag_of_words import BagOfWords
 from reviewkit.text.lexicon import lexicon
@@ -23,7 +23,8 @@ from reviewkit.text.tables import default_tokenizer
 Family = Callable[[Terms], csr_matrix]
 
 
-FOLDS = 5
+FOLDS = 5  # A model of four fifths of the reviews scores much as one of them all does.
+RUN = 4  # Letters. Shorter runs join words that have nothing to do with each other.
 LONGEST_WORD = 30  # Letters. The rest of a longer one is noise.
 # How freely a family's weight may grow, where a word's own has 1. Chosen on validation reviews.
 SPELLING_TRUST, MOOD_TRUST = 0.35, 0.3
@@ -32,17 +33,19 @@ SPELLING_TRUST, MOOD_TRUST = 0.35, 0.3
 def spellings(terms: Terms) -> csr_matrix:
     """Words that share a run of four letters, as "disappoints" and the typo "dissapointed"."""
     padded = ("" if word == NO_FAULT else f" {word[:LONGEST_WORD]} " for word in terms.words_)
-    runs = [[word[at : at + 4] for at in range(len(word) - 3)] for word in padded]
+    runs = [[word[at : at + RUN] for at in range(len(word) - RUN + 1)] for word in padded]
     shared = BagOfWords(size=None, min_count=2).fit_transform(runs)
-    return (
-        SPELLING_TRUST * shared
-    )  # Of plain words only: "not pleased" should not teach "pleasing".
+    # Only plain words have these families: "not pleased" should not teach "pleasing".
+    return SPELLING_TRUST * shared
 
 
 def moods(terms: Terms) -> csr_matrix:
-    """The lexicon's happy words and its unhappy ones, by strength, in each kind of column."""
+    """The lexicon's happy words and its unhappy ones, by strength.
+
+    Plain words, negated ones and those of each scope have their own two families.
+    """
     scores = np.array(
-        [lexicon().get(word, MOOD if word == NO_FAULT else 0) for word in terms.words_]
+        [lexicon().get(word, NO_FAULT_MOOD if word == NO_FAULT else 0) for word in terms.words_]
     )
     both = csr_matrix(np.column_stack([scores.clip(min=0), -scores.clip(max=0)]))
     return MOOD_TRUST * block_diag([both] * terms.word_kinds, format="csr")
@@ -61,7 +64,10 @@ def memberships(terms: Terms, families: Sequence[Family]) -> csc_matrix:
 
 
 class TrainingSet:
-    """The training reviews, ready to be learned from whole or in folds."""
+    """The training reviews, ready to be learned from whole or in folds.
+
+    `terms` is the matrix of which review holds which term. `shrink` scales each row by its length.
+    """
 
     def __init__(self, texts: list[str], terms: Terms, families: Sequence[Family]) -> None:
         self.originals = originals(texts)
@@ -72,7 +78,11 @@ class TrainingSet:
         self.shared = memberships(terms, families)
 
     def design(self, weights: Array) -> Design:
-        """A term's weight sums its families' numbers and, if two reviews hold it, its own."""
+        """For reviews that count by these `weights`, of which 0 holds one out.
+
+        A term's coefficient is the sum of its families', plus one of its own if two of the reviews
+        hold it. With just one, it would only learn that review's rating by heart.
+        """
         weights = weights.astype(np.float32)
         basis = hstack([self.own[:, self.terms.T @ np.sign(weights) >= 2], self.shared])
         return Design(self.terms, self.shrink, basis, weights[:, None])
@@ -86,8 +96,9 @@ class TrainingSet:
                 return
 
     def fold_numbers(self, targets: Array, products: Any = None) -> Array:
-        """Deal whole products, if there are enough, or else the same mix of targets to each fold.
+        """Each review's fold. Products stay whole, unless one has over a fifth of the reviews.
 
+        Otherwise each fold gets the same mix of targets.
         A copy goes with its original, or the model would learn to trust itself too much.
         """
         order = np.argsort(np.argsort(targets, kind="stable"))
