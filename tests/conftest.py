@@ -50,14 +50,16 @@ def trained(tmp_path_factory):
 @pytest.fixture(scope="module")
 def social(tmp_path_factory, bert):
     """Made-up data and a tiny encoder in place of the downloads, and an empty cache."""
-    from social_samples import TABLES
+    from social_samples import SHEETS, corpus, write_files
 
-    folder = tmp_path_factory.mktemp("cache")
+    folder, files = tmp_path_factory.mktemp("cache"), tmp_path_factory.mktemp("downloads")
+    write_files(files)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("reviewkit.findings.brands.cache.folder", lambda: folder)
-        patch.setattr("reviewkit.findings.brands.trained.DEFAULT_ENCODER", bert)
-        for name, table in TABLES.items():
-            patch.setattr(f"reviewkit.findings.brands.sources.{name}", table.copy)
+        patch.setattr("reviewkit.findings.brands.sentiment.DEFAULT_ENCODER", bert)
+        patch.setattr("reviewkit.findings.brands.sentiment.prepare", corpus)
+        patch.setattr("reviewkit.findings.brands.sources.path", files.joinpath)
+        patch.setattr("reviewkit.findings.brands.sources.sheet", SHEETS.get)
         yield folder
 
 

@@ -1,4 +1,6 @@
-"""Made-up stand-ins for the labelled social data."""
+"""Made-up stand-ins for the labelled social data, in the forms of the real files."""
+
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -9,6 +11,7 @@ FILLERS = [a + b for a in ("zor", "blip", "quen", "dax") for b in "aeiouy"]
 ENGLISH = {-1: ["awful", "terrible"], 0: ["here", "listed"], 1: ["great", "wonderful"]}
 HINGLISH = {-1: ["kharab", "bekar"], 0: ["yahan", "kal"], 1: ["accha", "badhiya"]}
 PARTS = ["camera", "battery", "screen", "phone"]
+NAMES = np.array(["negative", "neutral", "positive"])
 OTHERS = ["cricket", "election", "recipe", "monsoon"]
 
 
@@ -49,7 +52,7 @@ def moods(form, words):
 def tweets():
     mobile = random.integers(2, size=120)
     texts = [f"the {pick(PARTS if m else OTHERS)} {'Nokia ' * m}{extra(5)}" for m in mobile]
-    return pd.DataFrame({"text": texts, "mobile": mobile})
+    return pd.DataFrame({"Tweet": texts, "Mobile_Tech_Tag": mobile})
 
 
 def articles():
@@ -65,9 +68,9 @@ def articles():
     texts[40:] = [text.replace(" w", " शब्द") for text in texts[40:]]
     return pd.DataFrame(
         {
-            "text": texts,
-            "headline": [f"{n.replace(' its', '')} this week" for n in news],
-            "mobile": mobile,
+            "Text": texts,
+            "Headline": [f"{n.replace(' its', '')} this week" for n in news],
+            "Mobile_Tech_Flag": mobile,
         }
     )
 
@@ -75,7 +78,7 @@ def articles():
 def brand_tweets():
     labels = random.integers(-1, 2, 40)
     texts = [f"Redmi's {pick(PARTS)} is {pick(ENGLISH[mood])} {extra()}" for mood in labels]
-    return pd.DataFrame({"text": texts, "opinions": [{"redmi": mood} for mood in labels]})
+    return pd.DataFrame({"Tweet": texts, "Brand": "redmi", "Sentiment": labels})
 
 
 def airline_tweets():
@@ -84,20 +87,43 @@ def airline_tweets():
         f"@{brand.lower()} the crew is {pick(ENGLISH[mood])}"
         for brand, mood in zip(brands, labels, strict=True)
     ]
-    return pd.DataFrame({"text": texts, "sentiment": labels, "brand": brands})
+    return pd.DataFrame({"text": texts, "airline_sentiment": NAMES[labels + 1], "airline": brands})
 
 
-TABLES = {
-    "airline_tweets": airline_tweets(),
-    "reviews": made_up_reviews(100).assign(title="This dress"),
-    "phinc": phinc(),
-    "sentimix": moods("mera {} bahut {} hai {}", HINGLISH),
-    "targeted_tweets": moods("$T$ 's {} is {} {}", ENGLISH),
-    "tweets": tweets(),
-    "articles": articles(),
-    "brand_tweets": brand_tweets(),
-    "dakshina": pd.DataFrame(
-        [("fone", "फोन", 1), ("phone", "फ़ोन", 3), ("accha", "अच्छा", 2)],
-        columns=["latin", "devanagari", "writers"],
-    ),
+AIRLINES, PHINC = airline_tweets(), phinc()
+SENTIMIX, TARGETED = (
+    moods("mera {} bahut {} hai {}", HINGLISH),
+    moods("$T$ 's {} is {} {}", ENGLISH),
+)
+TWEETS, ARTICLES = tweets(), articles()
+SHEETS = {  # An article's own flag tells its topic, whichever sheet it is in.
+    "tweets": TWEETS,
+    "articles_mobile": ARTICLES[:40],
+    "articles_other": ARTICLES[40:],
+    "brand_labels": brand_tweets(),
 }
+
+
+def corpus(_):
+    return SimpleNamespace(known=made_up_reviews(100).assign(title="This dress"))
+
+
+def write_files(folder):
+    labels = pd.DataFrame({"Sentiment": NAMES[SENTIMIX["sentiment"] + 1]})
+    files = {
+        "airline_tweets.csv": AIRLINES.to_csv(index=False),
+        "phinc.csv": PHINC.to_csv(index=False),
+        "dakshina_hindi.tsv": "fone\tफोन\t1\nphone\tफ़ोन\t3\naccha\tअच्छा\t2\n",
+        "sentimix_test_labels.csv": labels.to_csv(index_label="Uid"),
+    }
+    for split, rows in TARGETED.groupby("split"):
+        lines = rows["text"] + "\nNokia\n" + rows["sentiment"].astype(str)
+        files[f"targeted_tweets_{split}.txt"] = "\n".join(lines)
+    for split, rows in SENTIMIX.groupby("split"):
+        lines = []
+        for number, text in rows["text"].items():
+            label = f"\t{labels['Sentiment'][number]}" if split == "train" else ""
+            lines += [f"meta\t{number}{label}", *(f"{word}\tHin" for word in text.split())]
+        files[f"sentimix_{split}.txt"] = "\n".join(lines)
+    for name, content in files.items():
+        (folder / name).write_text(content, "utf-8")

@@ -1,6 +1,5 @@
 """One theme, and the figures that notebooks share or whose code would bury a lesson."""
 
-from reviewkit.plots.brands import brands
 from reviewkit.plots.comparisons import (
     PHONE,
     bars,
@@ -29,7 +28,6 @@ __all__ = [
     "ORANGE",
     "PHONE",
     "bars",
-    "brands",
     "canvas",
     "change",
     "clouds",

@@ -6,37 +6,35 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.kernel_ridge import KernelRidge
-from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import f1_score
+from social_samples import SENTIMIX
 
 from reviewkit.data.errors import DataError
 from reviewkit.evaluation import text_metrics
-from reviewkit.findings.brands import cache, kernel, sources, splits, trained
-from reviewkit.findings.brands.cleaning import tidy, tokens
-from reviewkit.findings.brands.dictionary import AIRLINES, Dictionary
-from reviewkit.findings.brands.headlines import is_faithful, runs, without_headline
-from reviewkit.findings.brands.language import language
-from reviewkit.findings.brands.linear import Linear
-from reviewkit.findings.brands.manner import manner
+from reviewkit.findings.brands import cache, sentiment, sources
+from reviewkit.findings.brands.cleaning import segmented, tidy
+from reviewkit.findings.brands.dictionary import DEFAULT, Dictionary
+from reviewkit.findings.brands.gloss import gloss
+from reviewkit.findings.brands.headlines import (
+    best_clauses,
+    is_faithful,
+    runs,
+    sentences,
+    without_headline,
+)
+from reviewkit.findings.brands.language import hinglish_words, language, romanized
 from reviewkit.findings.brands.passages import Passage, passages
-from reviewkit.findings.brands.polarity import scores
-from reviewkit.findings.brands.sources import sentimix
-from reviewkit.findings.brands.summary import summary
-from reviewkit.findings.brands.transliteration import romanized
-from reviewkit.findings.brands.vectors import vectors
+from reviewkit.findings.brands.pipeline import manner, summary
 from reviewkit.predictor.encoder.checkpoints import frozen_network
+from reviewkit.predictor.file import open_model
 
-BRANDS = Dictionary()
+BRANDS, AIRLINES = Dictionary(), DEFAULT.with_name("airlines.txt")
 
 
 def test_cleaning_keeps_the_words_of_tags_and_drops_links():
     post = "RT @Oppo_India: didn't like the colours 😞 #BadPhones https://t.co/x me@vivo.example"
-    assert (
-        " ".join(tokens([tidy(post)])[0])
-        == "oppo india : do not like the color disappoint face bad phone"
-    )
+    assert segmented(tidy(post)) == "Oppo India: didn't like the colours 😞 Bad Phones"
 
 
 @pytest.mark.parametrize(
@@ -90,7 +88,7 @@ def test_a_handle_needs_no_capital_though_its_word_does():
     ],
 )
 def test_a_post_to_a_brand_is_told_from_one_about_it(text, expected):
-    assert manner(tidy(text), BRANDS.mentions(tidy(text))) == expected
+    assert manner(tidy(text), BRANDS.mentions(tidy(text)), "Nokia") == expected
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
@@ -129,6 +127,8 @@ def test_a_dictionary_in_another_form_is_refused(tmp_path, content):
             Passage("$T$ is ok"),
         ),
         ("I hate Samsung, Apple is best", "I hate $T$ ,", Passage("$T$ is best")),
+        ("Samsung is bad - Apple is ok", "$T$ is bad -", Passage("$T$ is ok")),
+        ("Samsung 😍 so good, unusual for Apple", "$T$ 😍 so good,", Passage("unusual for $T$")),
         ("Samsung is bad.Apple is ok", "$T$ is bad.", Passage("$T$ is ok")),
         ("सैमसंग खराब है पर आईफोन अच्छा", "$T$ खराब है पर", Passage("$T$ अच्छा")),
         (
@@ -160,34 +160,45 @@ def test_every_brand_gets_a_short_passage_that_holds_it(parts):
 
 def test_polar_words_mind_negation_in_both_languages():
     texts = ["great", "not great", "accha nahi hai", "a phone"]
-    assert [np.sign(scores(text.split()).sum()) for text in texts] == [1, -1, -1, 0]
+    found = [np.sign(sentiment.polar_scores(text.split()).sum()) for text in texts]
+    assert found == [1, -1, -1, 0]
 
 
-def test_the_linear_model_scores_as_scikit_learn_does():
-    random = np.random.default_rng(0)
-    documents, labels = random.choice(list("abcdef"), (60, 4)).tolist(), random.integers(3, size=60)
-    X = TfidfVectorizer(analyzer=list, sublinear_tf=True).fit_transform(documents)
-    expected = LogisticRegression(solver="newton-cg").fit(X, labels).decision_function(X)
-    assert Linear.fit(documents, labels).scores(documents) == pytest.approx(expected, abs=1e-3)
+def test_praise_and_blame_are_summed_apart():
+    found = np.expm1(sentiment.polarities(["$T$ is sleek, fast and laggy", "not sleek"]))
+    assert found == pytest.approx(np.array([[2 + 1, 2], [0, 2 * 0.75]]))
+
+
+def test_the_stack_reads_the_words_round_the_target_first():
+    found = sentiment.with_context("a b c d $T$ e").split()
+    assert " ".join(found) == "b c d thetarget e . a b c d thetarget e"
+
+
+def test_a_hinglish_word_that_no_tweet_taught_decides_by_the_lexicon(social):
+    scores = sentiment.hinglish_scores(["$T$ ka camera ghatiya", "$T$ ka camera zabardast"])
+    assert list(scores.argmax(axis=1)) == [0, 2]
 
 
 def test_with_every_row_a_landmark_the_head_is_kernel_ridge_regression():
     X, Y = np.random.default_rng(0).normal(size=(2, 50, 6))
     Z = (X - X.mean(axis=0)) / X.std(axis=0)
-    expected = KernelRidge(kernel="rbf", gamma=kernel.GAMMA).fit(Z, Y).predict(Z)
-    assert kernel.Kernel.fit(X, Y, np.ones(6)).predict(X) == pytest.approx(expected, abs=1e-3)
+    expected = KernelRidge(kernel="rbf", gamma=sentiment.GAMMA).fit(Z, Y).predict(Z)
+    head = sentiment.fit_head(X, Y, np.ones(6))
+    assert sentiment.head_scores(head, X) == pytest.approx(expected, abs=1e-3)
 
 
 def test_a_passage_has_the_encoders_vector_and_one_for_its_target_if_it_has_one(bert):
     network = frozen_network(bert)
-    whole, target = np.hsplit(vectors(["$T$ is great", "it is great"], network), 2)
+    whole, target = np.hsplit(
+        sentiment.features(["$T$ is great", "it is great"], network)[:, :-2], 2
+    )
     assert whole == pytest.approx(network.vectors(["X is great", "it is great"]), abs=1e-5)
     assert list(np.isnan(target).all(axis=1)) == [False, True]
 
 
 def test_review_parts_hide_what_was_bought():
-    assert splits.with_target("It shrank, this dress") == "It shrank, $T$"
-    assert splits.with_target("Love it") == "Love $T$"
+    assert sentiment.with_target("It shrank, this dress") == "It shrank, $T$"
+    assert sentiment.with_target("Love it") == "Love $T$"
 
 
 def test_net_sentiment_has_an_interval_that_one_mention_leaves_wide():
@@ -219,14 +230,15 @@ def test_hindi_is_spelled_as_most_people_type_it_or_else_by_rule(social):
         ("42", "other"),
     ],
 )
-def test_a_language_that_we_cannot_read_is_other(text, expected):
+def test_a_language_that_we_cannot_read_is_other(text, expected, monkeypatch):
     hinglish = {"yeh", "bahut", "accha", "hai", "bakwas", "le", "de", "mein"}
-    assert language(text, hinglish, ["Nokia"]) == expected
+    monkeypatch.setattr("reviewkit.findings.brands.language.hinglish_words", lambda: hinglish)
+    assert language(text, ["Nokia"]) == expected
 
 
 def test_hinglish_words_and_their_gloss_are_learned_from_translations(social):
-    assert {"bahut", "hai"} <= trained.hinglish() and not {"phone", "very"} & trained.hinglish()
-    assert trained.glossary().gloss("Nokia फोन: achha, खराब!") == "Nokia phone: great, awful!"
+    assert {"bahut", "hai"} <= hinglish_words() and not {"phone", "very"} & hinglish_words()
+    assert gloss("Nokia फोन: achha, खराब!") == "Nokia phone: great, awful!"
 
 
 def test_near_copies_leave_training_and_an_official_test_set_stays_whole():
@@ -239,7 +251,7 @@ def test_near_copies_leave_training_and_an_official_test_set_stays_whole():
         ],
         columns=["text", "split"],
     )
-    left = splits.dealt(rows, validation=0).groupby("split")["text"].agg(list)
+    left = sources.with_split(rows, validation=0).groupby("split")["text"].agg(list)
     assert left.to_dict() == {"test": [base, base], "train": ["other words"]}
 
 
@@ -267,6 +279,11 @@ def test_a_sentence_with_a_denial_or_a_condition_is_never_cut(sentence):
     assert list(runs(sentence)) == [sentence]
 
 
+def test_a_full_stop_after_an_abbreviation_ends_no_sentence():
+    found = sentences("Dr. A. Rao paid Rs. 900. He said no. It broke.Nokia mended it")
+    assert found == ["Dr. A. Rao paid Rs. 900.", "He said no.", "It broke.", "Nokia mended it"]
+
+
 def test_other_sentences_are_cut_at_clauses_only():
     found = set(runs(sentence := "On Monday, Nokia showed a phone which folds, and a watch"))
     cuts = ["", " which folds", " which folds, and a watch"]
@@ -275,9 +292,9 @@ def test_other_sentences_are_cut_at_clauses_only():
 
 def test_a_sentence_that_the_next_denies_is_no_headline(social):
     claim = "Nokia shows its new camera to the world this week"
-    assert trained.extractor().headline(f"{claim}. That is nice.") == claim
-    assert trained.extractor().headline(f"{claim}. That is not true.") != claim
-    assert trained.extractor().headline("and on " * 100) == ""
+    assert best_clauses(f"{claim}. That is nice.") == claim
+    assert best_clauses(f"{claim}. That is not true.") != claim
+    assert best_clauses("and on " * 100) == ""
 
 
 def test_a_written_headline_must_keep_its_sentences_denial():
@@ -300,7 +317,7 @@ def test_the_sentimix_files_are_read_with_their_emoji_mended(tmp_path, monkeypat
     for name, content in files.items():
         (tmp_path / name).write_text(content, "utf-8")
     monkeypatch.setattr(sources, "path", tmp_path.joinpath)
-    rows = sentimix()
+    rows = sources.sentimix.__wrapped__().sort_values("sentiment")
     assert (list(rows["text"].str.strip()), list(rows["sentiment"])) == (
         ["meta bura", "😍"],
         [-1, 1],
@@ -309,20 +326,47 @@ def test_the_sentimix_files_are_read_with_their_emoji_mended(tmp_path, monkeypat
 
 def test_a_model_is_trained_once_and_again_if_its_file_is_damaged(social):
     made = ({"words": ["é"], "weights": np.full(2, number)} for number in range(9))
-    first, second = (cache.cached("toy", made.__next__) for _ in range(2))
-    assert second["words"] == ["é"] and list(first["weights"]) == list(second["weights"]) == [0, 0]
+    first, second = (cache.cached_arrays("toy", made.__next__) for _ in range(2))
+    assert list(second["words"]) == ["é"] and list(first["weights"]) == list(second["weights"]) == [
+        0,
+        0,
+    ]
     [path] = social.glob("toy-*")
-    assert zipfile.ZipFile(path).namelist() == ["words.json", "weights.npy"]
+    assert zipfile.ZipFile(path).namelist() == ["words.npy", "weights.npy"]
     path.write_bytes(path.read_bytes()[:-1])
-    assert list(cache.cached("toy", made.__next__)["weights"]) == [1, 1]
+    assert list(cache.cached_arrays("toy", made.__next__)["weights"]) == [1, 1]
 
 
 def test_a_pickle_in_the_cache_is_not_opened(social):
-    cache.cached("other toy", lambda: {"number": 1})
+    cache.cached_arrays("other toy", lambda: {"number": 1})
     [path] = social.glob("other-toy-*")
-    with zipfile.ZipFile(path, "w") as archive:
-        archive.writestr("number.npy", pickle.dumps(2))
-    assert cache.cached("other toy", lambda: {"number": 3}) == {"number": 3}
+    np.savez(path, number=np.array(2, dtype=object))
+    assert cache.cached_arrays("other toy", lambda: {"number": 3}) == {"number": 3}
+    path.write_bytes(pickle.dumps({"number": 2}))
+    assert cache.cached_arrays("other toy", lambda: {"number": 4}) == {"number": 4}
+
+
+def test_a_classifier_is_kept_as_a_model_file_and_trained_again_if_that_is_damaged(social, capsys):
+    def examples():
+        return SENTIMIX["text"], SENTIMIX["sentiment"]
+
+    def trainings():
+        cache.cached_stack.cache_clear()
+        assert list(cache.classify(["kharab", "accha"], "mood", examples).argmax(axis=1)) == [0, 2]
+        return capsys.readouterr().err.count("Training the mood")
+
+    assert [trainings(), trainings()] == [1, 0]
+    [path] = social.glob("mood-*")
+    assert list(open_model(path).scale) == [-1, 0, 1]
+    path.write_bytes(path.read_bytes()[:-1])
+    assert trainings() == 1
+
+
+def test_new_code_trains_anew_and_deletes_the_old_file(social, monkeypatch):
+    cache.cached_arrays("old toy", lambda: {"number": 1})
+    monkeypatch.setattr(cache, "code_version", lambda: "newer")
+    assert cache.cached_arrays("old toy", lambda: {"number": 2}) == {"number": 2}
+    assert len(list(social.glob("old-toy-*"))) == 1
 
 
 def test_scores_match_scikit_learn_and_a_worked_example():

@@ -2,16 +2,16 @@ import json
 
 import pandas as pd
 import pytest
-from social_samples import TABLES
+from social_samples import ARTICLES
 from typer.testing import CliRunner
 
-from reviewkit.findings.brands import trained
+from reviewkit.findings.brands import sentiment
 from reviewkit.predictor.encoder import extra, hub
 from reviewkit.tools.cli import app
 from reviewkit.tools.report.notebooks import appendix
 
 TWO = "Samsung's camera is great but Apple's battery is awful"
-ARTICLE = TABLES["articles"].query("mobile == 1")["text"].iloc[0]
+ARTICLE = ARTICLES.query("Mobile_Tech_Flag == 1")["Text"].iloc[0]
 
 
 @pytest.fixture
@@ -49,8 +49,8 @@ def test_a_row_for_each_text_and_brand_and_one_for_a_text_with_none(brands):
 
 
 def test_without_the_default_encoder_it_says_so_and_goes_on(brands, monkeypatch):
-    monkeypatch.setattr(trained, "DEFAULT_ENCODER", "nobody/nothing")
-    monkeypatch.setattr(trained, "english_model", trained.english_model.__wrapped__)
+    monkeypatch.setattr(sentiment, "DEFAULT_ENCODER", "nobody/nothing")
+    monkeypatch.setattr(sentiment, "network_and_head", sentiment.network_and_head.__wrapped__)
     result, rows = brands(f"text\n{TWO}")
     assert list(rows["sentiment"]) == ["positive", "negative"]
     assert "word model alone" in result.stderr
@@ -67,6 +67,18 @@ def test_the_tweet_is_read_and_closing_hashtags_do_not_take_its_opinion(brands):
     result, rows = brands(f'description,tweet\n"{bio}","My Samsung, awful #Apple #iPhone"\n')
     assert (list(rows["brand"]), rows["sentiment"][0]) == (["Samsung", "Apple"], "negative")
     assert rows["sentiment"][1] != "negative" and "tweet" in result.stdout
+
+
+def test_a_title_is_read_with_its_text(brands):
+    _, rows = brands("title,text\nMy Nokia,the screen is awful\n,LG is great\nOppo is great,\n")
+    assert list(rows["brand"]) == ["Nokia", "LG", "Oppo"]
+    assert list(rows["sentiment"]) == ["negative", "positive", "positive"]
+
+
+def test_the_loser_of_a_comparison_gets_the_opposite_sentiment(brands):
+    _, rows = brands("text\nNokia's camera is more wonderful than LG")
+    assert list(rows["sentiment"]) == ["positive", "negative"]
+    assert rows["confidence"][0] == rows["confidence"][1]
 
 
 def test_a_short_first_sentence_is_not_taken_for_a_heading(brands):

@@ -15,10 +15,11 @@
 import numpy as np
 import pandas as pd
 
-from reviewkit import plots
 from reviewkit.evaluation import ACCURACY, CHRF, F1, MACRO_F1, WEIGHTED_F1, Scorer, chrf
-from reviewkit.findings import brands
-from reviewkit.findings.brands import Dictionary, Pipeline, by_vader, splits, trained
+from reviewkit.findings.brands import gloss, language, passages, sentiment, sources
+from reviewkit.findings.brands.dictionary import DEFAULT, Dictionary
+from reviewkit.findings.brands.pipeline import OFFSETS, Pipeline, is_mobile, summary
+from reviewkit.plots import intervals, theme
 from reviewkit.study import say, show, show_figure
 
 
@@ -27,8 +28,8 @@ def side(rows: pd.DataFrame, name: str) -> pd.DataFrame:
 
 
 # %% [markdown]
-# A text gets a row for each brand that it names. We wrote these posts after the models were
-# settled, and put down the answer that we *meant* before we ran them.
+# A text gets a row for each brand that it names. We wrote these posts, each with the answer that
+# we *meant*. They show what comes out, and are no test.
 
 # %%
 posts = {
@@ -64,23 +65,25 @@ say(
 # are plain English, so we score only the pairs whose translator changed over a quarter of the words.
 
 # %%
-pairs = side(splits.phinc(), "test")
-translated = pairs[brands.is_translated(pairs)]
-sides = {"Hinglish posts": translated["text"], "their translations": translated["english"]}
+pairs = side(sources.phinc(), "test")
+changed = language.translated(pairs)
+sides = {"Hinglish posts": changed["text"], "their translations": changed["english"]}
 called = {
-    name: trained.languages(texts).value_counts(normalize=True) for name, texts in sides.items()
+    name: texts.map(language.language).value_counts(normalize=True) for name, texts in sides.items()
 }
-show(pd.DataFrame(called).T.fillna(0).rename_axis(f"{len(translated):,} pairs"), ".1%")
+show(pd.DataFrame(called).T.fillna(0).rename_axis(f"{len(changed):,} pairs"), ".1%")
 
 # %% [markdown]
 # ## Mobile-tech or not?
 #
-# Posts and articles get a logistic regression each. We score them by *F1*, the harmonic mean of
-# precision and recall; brackets hold 95% intervals. Nearly every mobile-tech tweet in this data says
-# "smartphone", which makes them too easy, so we also test them without that word.
+# The stacked model of [notebook 07](../07_stacked_model.ipynb) learns any labels that lie on a
+# scale, and "no" and "yes" are a scale of two. One such model reads both posts and articles. We
+# score it by *F1*, the harmonic mean of precision and recall; brackets hold 95% intervals. Nearly
+# every mobile-tech tweet in this data says "smartphone", which makes them too easy, so we also test
+# them without that word.
 
 # %%
-tweets, articles = side(splits.tweets(), "test"), side(splits.articles(), "test")
+tweets, articles = side(sources.tweets(), "test"), side(sources.articles(), "test")
 tests = {
     "tweets": (tweets["mobile"], tweets["text"]),
     "tweets without the word": (
@@ -91,10 +94,7 @@ tests = {
 }
 table = {}
 for name, (mobile, texts) in tests.items():
-    guesses = {
-        "Always mobile-tech": np.ones(len(texts)),
-        "Ours": trained.is_mobile(texts).to_numpy(),
-    }
+    guesses = {"Always mobile-tech": np.ones(len(texts)), "Ours": is_mobile(texts)}
     table[f"F1 on {name}"] = Scorer(mobile, None, [F1]).table(guesses)["F1"]
 show(pd.DataFrame(table))
 
@@ -111,16 +111,25 @@ show(pd.DataFrame(table))
 # "Xiaomi" for one brand, so their labels go through the dictionary too.
 
 # %%
-dictionary, phones = Dictionary(), side(splits.brand_tweets(), "test")
+dictionary = Dictionary()
 
 
-def by_our_names(opinions: dict[str, float]) -> dict[str, float]:
-    named = ((dictionary.brands(f"{label.title()} phone") or [label])[0] for label in opinions)
-    return dict(zip(named, opinions.values(), strict=True))
+def opinions(cells: np.ndarray) -> dict[str, float]:
+    """A row of the labellers' sheet has a brand, its sentiment, another brand, and so on."""
+    found = {}
+    for label, sign in cells.reshape(-1, 2):
+        if isinstance(label, str):
+            ours = dictionary.brands(f"{label.title()} phone")
+            found[ours[0] if ours else label.strip()] = sign
+    return found
 
 
 # %%
-phones["opinions"] = phones["opinions"].map(by_our_names)
+rows = sources.sheet("brand_labels").dropna(subset="Brand")
+rows = rows.assign(text=rows["Tweet"], opinions=list(map(opinions, rows.loc[:, "Brand":].values)))
+phones = side(sources.with_split(rows, validation=0, test=0.5), "test")
+
+# %%
 named = phones["text"].map(dictionary.brands).map(set).to_numpy()
 guesses = {"Never a brand": np.full(len(phones), set()), "Dictionary": named}
 show(Scorer(phones["opinions"].map(set), None, [ACCURACY]).table(guesses))
@@ -134,61 +143,83 @@ show(Scorer(phones["opinions"].map(set), None, [ACCURACY]).table(guesses))
 
 # %%
 text = next(iter(posts))
-parts = brands.passages(text, dictionary.mentions(text))
+parts = passages.passages(text, dictionary.mentions(text))
 show(pd.DataFrame({"passage": {brand: part.text for brand, part in parts.items()}}))
 
 # %% [markdown]
 # Two models judge an English passage together.
 #
-# - The **word model** is a logistic regression on the words, on those next to `$T$`, and on how many
-#   are in a list of positive and negative words. It learns from tweets labelled towards a target.
-# - The **encoder** is the frozen network of [notebook 07](../07_stacked_model.ipynb). Kernel ridge
-#   regression reads its vectors for the passage and for `$T$`. Those tweets are mostly about
-#   celebrities, so it also learns from short parts of the clothing reviews, from SentiMix's English
-#   tweets, and from news headlines, which we take to be neutral.
+# - The **word model** is the stacked model again, which reads the words next to `$T$` and then the
+#   whole passage. It learns from tweets labelled towards a target. When it has to judge alone, a
+#   list of positive and negative words helps it.
+# - The **encoder** is the frozen network of notebook 07. Kernel ridge regression reads its vectors
+#   for the passage and for `$T$`, and that list's scores. Those tweets are mostly about celebrities,
+#   so it also learns from short parts of the clothing reviews, from SentiMix's English tweets, and
+#   from news headlines, which we take to be neutral.
 #
 # The baseline is VADER (Hutto and Gilbert 2014), a word list with rules that was made for tweets.
+# Every answer here is a sign: −1, 0 or 1.
+
+# %%
+from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
+
+
+def by_vader(texts: pd.Series) -> np.ndarray:
+    """At the thresholds that its makers give."""
+    scores = pd.DataFrame(map(SentimentIntensityAnalyzer().polarity_scores, texts))["compound"]
+    return np.select([scores <= -0.05, scores >= 0.05], [-1, 1], 0)
+
+
+def signs(scores: np.ndarray) -> np.ndarray:
+    return scores.argmax(axis=1) - 1
+
+
+# %% [markdown]
 # *Macro-F1* is the mean of the three answers' F1. First, the targeted tweets' official test set.
 
 # %%
-model, test = trained.english_model(), side(splits.targeted_tweets(), "test")
+test = side(sources.targeted_tweets(), "test")
 guesses = {
     "Always neutral": np.zeros(len(test)),
     "VADER": by_vader(test["text"]),
-    "Word model": brands.Sentiment(True, model.words).predict(test["text"]),
-    "With the encoder": model.predict(test["text"]),
+    "Word model": signs(sentiment.word_scores(test["text"].tolist())),
+    "With the encoder": signs(sentiment.english_scores(test["text"].tolist())),
 }
 scorer = Scorer(test["sentiment"], None, [MACRO_F1, ACCURACY])
 show(scorer.table(guesses))
 say(scorer.compare(guesses, "With the encoder", "Word model"))
 
 # %% [markdown]
+# These tweets are of the very kind that the word model learned from. We keep the encoder for other
+# kinds: it gains far more on the validation tweets to airlines, which come below.
+#
 # ## Should Hinglish be put into English first?
 #
-# The winning pipeline translated everything. We have a *gloss*, which swaps each word or common pair
-# of words for the English that most often stands opposite it in PHINC, by IBM Model 1. The word
-# order stays Hindi. *chrF* scores it from 0 to 100, by the runs of letters that it shares with a
-# person's translation.
+# The winning pipeline translated everything. We have a *gloss*, which swaps each word for the
+# English that most often stands opposite it in PHINC, by IBM Model 1. The word order stays Hindi.
+# *chrF* scores it from 0 to 100, by the runs of letters that it shares with a person's translation.
 
 # %%
-gloss, ours = trained.glossary().gloss, "yeh phone bahut accha hai lekin battery kharab hai"
-say(f"“{ours}” becomes “{gloss(ours)}”.")
-forms = {"Copy the post": pairs["text"], "Gloss": pairs["text"].map(gloss)}
+ours = "yeh phone bahut accha hai lekin battery kharab hai"
+say(f"“{ours}” becomes “{gloss.gloss(ours)}”.")
+forms = {"Copy the post": pairs["text"], "Gloss": pairs["text"].map(gloss.gloss)}
 scores = {name: chrf(pairs["english"], texts) for name, texts in forms.items()}
 show(Scorer(pairs.index, None, [CHRF]).table(scores))
 
 # %% [markdown]
-# The other way is a word model that learns Hinglish as it is typed, from SentiMix's tweets. It adds
-# runs of letters, because Hinglish has no fixed spelling. *Weighted F1*, that contest's score,
-# weighs each answer by how common it is.
+# The other way is a stacked model that learns Hinglish as it is typed, from SentiMix's tweets. Its
+# words share a weight when they share a run of letters, which suits a language with no fixed
+# spelling. *Weighted F1*, that contest's score, weighs each answer by how common it is.
 
 # %%
-test = side(splits.sentimix(), "test")
+test = side(sources.sentimix(), "test")
 guesses = {
     "Always neutral": np.zeros(len(test)),
     "VADER": by_vader(test["text"]),
-    "Gloss, then the English models": model.predict(test["text"].map(gloss)),
-    "As typed": trained.hinglish_model().predict(test["text"]),
+    "Gloss, then the English models": signs(
+        sentiment.english_scores([*test["text"].map(gloss.gloss)])
+    ),
+    "As typed": signs(sentiment.hinglish_scores(test["text"].tolist())),
 }
 scorer = Scorer(test["sentiment"], None, [WEIGHTED_F1, ACCURACY])
 show(scorer.table(guesses))
@@ -196,7 +227,9 @@ say(scorer.compare(guesses, "Gloss, then the English models", "As typed"))
 
 # %% [markdown]
 # So `reviewkit brands` reads Hinglish as it is typed, and Hindi as Hinglish, once it is in Latin
-# letters. The best entry in the SentiMix contest had a weighted F1 of 75.0%.
+# letters. The best entry in the SentiMix contest had a weighted F1 of 75.0%. Few of its tweets are
+# about goods, so a brand's passage also gets help from the list of positive and negative words. We
+# chose that list's weight on the brand tweets' training half, and on a few posts of our own.
 #
 # ## Does it work on tweets about phones?
 #
@@ -209,7 +242,7 @@ found = found.dropna(subset=["true", "sentiment"])
 guesses = {
     "Always neutral": np.zeros(len(found)),
     "VADER": by_vader(phones["text"][found.index]),
-    "Ours": found["sentiment"].map(brands.SIGNS).to_numpy(),
+    "Ours": found["sentiment"].map(sources.SIGNS).to_numpy(),
 }
 show(Scorer(found["true"].astype(int), found.index, [MACRO_F1, ACCURACY]).table(guesses))
 say(f"These are {len(found)} opinions, and only {(found['true'] < 0).sum()} of them are negative.")
@@ -223,9 +256,7 @@ say(f"These are {len(found)} opinions, and only {(found['true'] < 0).sum()} of t
 # probabilities.
 
 # %%
-show(
-    pd.DataFrame(brands.LEANINGS, list(brands.SIGNS), dtype=float).T.rename_axis("the post"), ".2f"
-)
+show(pd.DataFrame(OFFSETS, list(sources.SIGNS), dtype=float).T.rename_axis("the post"), ".2f")
 
 # %% [markdown]
 # We settled the last two rows on one tenth of 14,640 tweets to six US airlines, and compared designs
@@ -234,8 +265,14 @@ show(
 # sentiment, counts as neutral.
 
 # %%
-test = side(splits.airline_tweets(), "test")
-found = Pipeline(Dictionary(brands.AIRLINES)).analyse(test["text"].tolist())
+rows = pd.read_csv(sources.path("airline_tweets.csv"))
+rows["sentiment"] = rows["airline_sentiment"].map(sources.SIGNS)
+rows["brand"] = rows["airline"].replace("Delta", "JetBlue")  # The file misnames it.
+test = rows.drop(rows.sample(frac=0.1, random_state=sources.SEED).index).reset_index(drop=True)
+
+# %%
+airlines = Pipeline(Dictionary(DEFAULT.with_name("airlines.txt")))
+found = airlines.analyse(test["text"].tolist())
 found = found[found["brand"] == test["brand"][found.index]]
 say(f"The labelled airline is found in {len(found) / len(test):.1%} of {len(test):,} tweets.")
 
@@ -243,12 +280,10 @@ say(f"The labelled airline is found in {len(found) / len(test):.1%} of {len(test
 guesses = {
     "Always negative": np.full(len(test), -1),
     "VADER": by_vader(test["text"]),
-    "Ours": found["sentiment"].map(brands.SIGNS).reindex(test.index).fillna(0).to_numpy(),
+    "Ours": found["sentiment"].map(sources.SIGNS).reindex(test.index).fillna(0).to_numpy(),
 }
 scorer = Scorer(test["sentiment"], None, [MACRO_F1, ACCURACY])
-show_figure(
-    plots.intervals(scorer.table(guesses), "How well are tweets to airlines judged?", "VADER")
-)
+show_figure(intervals(scorer.table(guesses), "How well are tweets to airlines judged?", "VADER"))
 show(scorer.table(guesses))
 
 # %% [markdown]
@@ -257,8 +292,8 @@ show(scorer.table(guesses))
 
 # %%
 some = test.sample(min(2000, len(test)), random_state=0).reset_index(drop=True)
-plain = Pipeline(Dictionary(brands.AIRLINES)).analyse(some["text"].str.replace("@", "#").tolist())
-plain = plain["sentiment"][plain["brand"] == some["brand"][plain.index]].map(brands.SIGNS)
+plain = airlines.analyse(some["text"].str.replace("@", "#").tolist())
+plain = plain["sentiment"][plain["brand"] == some["brand"][plain.index]].map(sources.SIGNS)
 guesses = {"VADER": by_vader(some["text"]), "Ours": plain.reindex(some.index).fillna(0).to_numpy()}
 scorer = Scorer(some["sentiment"], None, [MACRO_F1, ACCURACY])
 show(scorer.table(guesses).rename_axis(f"{len(some):,} of them, with # for @"))
@@ -268,8 +303,20 @@ show(scorer.table(guesses).rename_axis(f"{len(some):,} of them, with # for @"))
 # minus the share that are negative.
 
 # %%
-ours, true = brands.summary(found), test.groupby("brand")["sentiment"].mean()
-show_figure(plots.brands(ours, true, "Is each airline's net sentiment near the labelled one?"))
+ours = summary(found).sort_values("net sentiment")
+true = test.groupby("brand")["sentiment"].mean()[ours.index]
+figure, [axes] = theme.canvas("Is each airline's net sentiment near the labelled one?")
+axes.hlines(ours.index, ours["low"], ours["high"], color=theme.BLUE)
+axes.plot(
+    ours["net sentiment"], ours.index, "o", color=theme.BLUE, label="the model, with 95% interval"
+)
+axes.plot(true, ours.index, "D", color=theme.ORANGE, label="people's labels")
+axes.axvline(0, color=theme.GREY, linewidth=1)
+axes.set(xlabel="net sentiment: the positive share minus the negative share", xlim=(-1, 1))
+axes.legend(loc="lower right")
+show_figure(figure)
+
+# %%
 errors = (ours["net sentiment"] - true).abs()
 say(f"The largest error is {errors.max():.2f}, for {errors.idxmax()}.")
 

@@ -13,13 +13,14 @@ from sklearn.preprocessing import normalize
 
 from reviewkit import plots, predictor
 from reviewkit.evaluation import Metric, Scorer, rouge_l
-from reviewkit.findings.brands import ENGLISH, headlines, splits, trained, words
+from reviewkit.findings.brands import headlines, language, sources
+from reviewkit.findings.brands.cleaning import words
 from reviewkit.predictor.encoder import checkpoints, hub
 from reviewkit.study import say, show, show_figure
 
 # %%
-test = splits.headlined().query("split == 'test' and mobile == 1")
-is_english = trained.languages(test["text"]) == ENGLISH
+test = headlines.headlined().query("split == 'test' and mobile == 1")
+is_english = test["text"].map(language.language) == language.ENGLISH
 english, others = test[is_english], test[~is_english]
 
 # %% [markdown]
@@ -60,11 +61,20 @@ def scored(articles: pd.DataFrame, written: pd.Series) -> np.ndarray:
 # words that is exactly it. Here is what the baseline would have scored otherwise, on the English
 # test articles. Brackets hold 95% intervals.
 
+
 # %%
-scorer = Scorer(english.index, None, METRICS)
-forms = {"headline left in": splits.articles().loc[english.index], "headline taken out": english}
-show(scorer.table({n: scored(f, f["text"].map(headlines.opening_words)) for n, f in forms.items()}))
-say(f"{english['repeats'].sum()} of these {len(english)} articles repeated their headline.")
+def opening_words(texts: pd.Series) -> pd.Series:
+    return texts.str.split().str[: headlines.USUAL_WORDS].str.join(" ")
+
+
+# %%
+scorer, whole = Scorer(english.index, None, METRICS), sources.articles().loc[english.index]
+forms = {"headline left in": whole, "headline taken out": english}
+show(
+    scorer.table({name: scored(rows, opening_words(rows["text"])) for name, rows in forms.items()})
+)
+repeats = english["text"].str.len() < whole["text"].str.len()
+say(f"{repeats.sum()} of these {len(english)} articles repeated their headline.")
 
 # %% [markdown]
 # ## Two better ways?
@@ -83,10 +93,10 @@ say(f"{english['repeats'].sum()} of these {len(english)} articles repeated their
 
 # %%
 BASELINE, CLAUSES, T5 = "Opening words", "Best clauses", "Fine-tuned T5"
-methods = {BASELINE: lambda texts: texts.map(headlines.opening_words), CLAUSES: trained.headlines}
+methods = {BASELINE: opening_words, CLAUSES: headlines.headlines}
 if predictor.extra.is_installed():
     predictor.use_every_core()
-    methods[T5] = lambda texts: trained.headlines(texts, writer="google-t5/t5-small")
+    methods[T5] = lambda texts: headlines.headlines(texts, writer="google-t5/t5-small")
 
 # %% [markdown]
 # Here they are on two articles that we made up.

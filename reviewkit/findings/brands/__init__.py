@@ -1,5 +1,1 @@
-"""What `reviewkit brands` calls: opinions without stars, in English, Hindi and Hinglish."""
-
-import lazy_loader
-
-__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
+"""What `reviewkit brands` calls: opinions without stars. Start with `pipeline.py`."""

@@ -1,55 +1,57 @@
-"""From a post as it was typed to plain text, and then to tokens."""
+"""From a post as it was typed to plain text, sentences and words; and the lists of `words.toml`."""
 
-from collections.abc import Iterable
+import tomllib
+from pathlib import Path
 
 import ftfy
 import regex
 
-from reviewkit.text.cleaning import LIGHT, Cleaner
 from reviewkit.text.tokenizer import TAG
 
-LINK = regex.compile(r"\b(?:https?://|www\.|pic\.twitter\.com/)\S*", regex.IGNORECASE)
-ADDRESS = regex.compile(r"(?<![\w.+-])[\w.+-]++@[\w-]++(?:\.[\w-]++)+")
+WORDS = tomllib.loads(Path(__file__).with_name("words.toml").read_text("utf-8"))
+
+
+def any_of(name: str) -> str:
+    """A pattern for any entry of this list of `words.toml`, in any letter case."""
+    return f"(?i:{'|'.join(WORDS[name])})"
+
+
+LINK = regex.compile(r"(?i)\b(?:https?://|www\.|pic\.twitter\.com/)\S*")
+EMAIL = regex.compile(r"(?<![\w.+-])[\w.+-]++@[\w-]++(?:\.[\w-]++)+")
+INVISIBLE = regex.compile(r"[\p{Cf}\p{Cs}]")
 RETWEET = regex.compile(r"\b[RQ]T\b(?= @)|^RT\b")
-CLOSING_TAGS = regex.compile(r"(?r)(?:\s+[#@]\w+){2,}(?:\s+https?://\S+)*\s*")
-UNSEEN = regex.compile(r"[\p{Cf}\p{Cs}]")
-MARK, TAGGED = regex.compile(r"[#@]"), regex.compile(r"[#@]\w+")
-JOINT = regex.compile(r"_+|(?<=\p{Ll}{2})(?=\p{Lu})|(?<=\p{Lu}{2})(?=\p{Lu}\p{Ll}{2})")
-STRETCHED = regex.compile(r"(\p{L})\1{2,}")
+TAG_MARK = regex.compile(r"[#@]")
+HASHTAG_OR_HANDLE = regex.compile(r"[#@]\w+")
+WORD_JOINT = regex.compile(r"_+|(?<=\p{Ll}{2})(?=\p{Lu})|(?<=\p{Lu}{2})(?=\p{Lu}\p{Ll}{2})")
 WORD = regex.compile(r"[\p{L}\p{M}\d]+")
+NUKTA = "\u093c"  # A dot under a Hindi letter, which writers put or leave out as they like.
+# `text.clauses` also cuts at "but", which would part a claim from the words that take it back.
+SENTENCE_END = regex.compile(
+    rf"""(?<=[.!?।]"?)(?<!\b(?=\p{{Lu}})(?:{any_of("abbreviations")}|.)\.)\s+|\n"""
+    r"|(?<=\p{Ll}{3}\.|है\.|हैं\.|।)(?=\p{Lu}\p{Ll}|\p{Lo})"  # Some sites lose the space.
+)
 
 
 def tidy(text: str) -> str:
-    """Without links, addresses or markup. Hashtags and handles stay: a brand may be in them."""
+    """Without links, e-mail addresses or markup. Hashtags and handles stay: they name brands."""
     text = TAG.sub(" ", ftfy.fix_text(text, normalization="NFKC", unescape_html=True))
-    text = UNSEEN.sub("", ADDRESS.sub(" ", LINK.sub(" ", text)))
-    return spaced(MARK.sub(r" \g<0>", text))
+    text = INVISIBLE.sub("", EMAIL.sub(" ", LINK.sub(" ", text)))
+    return single_spaced(TAG_MARK.sub(r" \g<0>", text))
 
 
 def untagged(text: str) -> str:
-    """Hashtags and handles as plain words, and no "RT"."""
-    return spaced(MARK.sub(" ", RETWEET.sub(" ", text)))
+    """With hashtags and handles as plain words, and without a retweet's "RT"."""
+    return single_spaced(TAG_MARK.sub(" ", RETWEET.sub(" ", text)))
 
 
-def spaced(text: str) -> str:
-    return "\n".join(filter(None, (" ".join(line.split()) for line in text.splitlines())))
+def segmented(text: str) -> str:
+    """With "Best Phone" for "#BestPhone" or "#Best_Phone". This is what the models read."""
+    return WORD_JOINT.sub(" ", untagged(text))
 
 
-def with_tags_apart(text: str) -> str:
-    """A closing run of hashtags gets a line of its own, since it is no part of the sentence."""
-    run = CLOSING_TAGS.match(text)
-    return f"{text[: run.start()]}\n{run[0]}" if run else text
-
-
-def tokens(texts: Iterable[str], lemmas: bool = True) -> list[list[str]]:
-    """Of tidy texts: emoji named, "BestPhone" parted, contractions expanded, spellings joined."""
-    steps = (*LIGHT, "lemmas") if lemmas else LIGHT
-    return Cleaner(steps).transform(STRETCHED.sub(r"\1\1", parted(text)) for text in texts)
-
-
-def parted(text: str) -> str:
-    """With "Best Phone" for "#BestPhone" or "#Best_Phone"."""
-    return JOINT.sub(" ", untagged(text))
+def single_spaced(text: str) -> str:
+    lines = (" ".join(line.split()) for line in text.splitlines())
+    return "\n".join(filter(None, lines))
 
 
 def words(text: str) -> list[str]:

@@ -1,96 +1,68 @@
-"""Headlines cut from an article: the most promising run of whole clauses."""
+"""A headline for an article: its most promising run of whole clauses, or what a T5 writes."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator
 from difflib import SequenceMatcher
+from functools import cache
+from math import log1p
+from typing import Any
 
-import numpy as np
+import pandas as pd
 import regex
 from scipy.special import expit
+from sklearn.feature_extraction import DictVectorizer
+from sklearn.linear_model import LogisticRegression
 
-from reviewkit.findings.brands.cleaning import WORD, words
-from reviewkit.findings.brands.linear import Documents, Linear
+from reviewkit.findings.brands import sources
+from reviewkit.findings.brands.cache import cached_arrays
+from reviewkit.findings.brands.cleaning import SENTENCE_END, WORD, any_of, words
+from reviewkit.findings.brands.language import ENGLISH, language
 
-USUAL_WORDS, SHORTEST, LONGEST = 14, 7, 60
-FEWEST_WORDS = 30  # A shorter text is its own headline.
+ARTICLE_WORDS = 30  # A shorter text is its own headline.
+USUAL_WORDS = 14  # In an editor's headline.
+SHORTEST, LONGEST = 7, 60  # In words. A shorter run is a last resort, and a longer one no headline.
 SENTENCES = 8  # A headline's words are nearly always in the first few.
-SENTENCE_END = regex.compile(
-    r"""(?<=[.!?।]"?)(?<!\b(?:Rs|Mr|Dr|Inc|No|\p{Lu})\.)\s+|\n"""
-    r"|(?<=\p{Ll}{3}\.|है\.|हैं\.|।)(?=\p{Lu}\p{Ll}|\p{Lo})"  # Some sites lose the space.
-)
+COUNTED_CHARACTERS = 5000  # Repeats further on would only tell that the article is long.
+NEARLY_THE_SAME = 0.8  # The share of their words, in order, that a line and a headline have alike.
+T5_PASSES = 2  # Each takes minutes without a GPU.
+
 # What a sentence can do without at its start: "New Delhi:", or "After months of rumours,".
-OPENING = regex.compile(
-    r"(?:\S+ ){0,4}\S+: "
-    r"|(?i:in|on|at|after|as|with|following|now|today|last|earlier|meanwhile)\b.*?, "
-)
+OPENING = regex.compile(rf"(?:\S+ ){{0,4}}\S+: |{any_of('openers')}\b.*?, ")
 CLAUSE_END = regex.compile(
-    r"[,:;](?=\s)|\s[-–—]\s|—|(?<!\b(?:in|of|to|with|for|on|at|by))\s(?=(?:which|because|जो|जिस\w+)\s)"
+    rf"[,:;](?=\s)|\s[-–—]\s|—|(?<!\b{any_of('prepositions')})\s(?={any_of('subordinators')}\s)"
 )
-DENIAL = regex.compile(
-    r"(?i)n't\b|\b(?:not(?! (?:only|just))|no|never|cannot|nor|none|neither|without|unlikely"
-    r"|false|untrue|fake|hoax|wrong|baseless|unfounded|rule[sd]? out"
-    r"|(?:den(?:y|ie)|refu[st]|dismiss|reject|debunk|cancel|scrap|abandon|fail)\w*"
-    r"|nahin?|nhi|inkar|नहीं|नही|न|बिना|इनकार|इंकार|खंडन|गलत|झूठ\w*)\b"
-)
-# After these, or before them, the rest of a sentence may not hold.
-CONDITION = regex.compile(
-    r"(?i)\b(?:but|yet|however|(?:al)?though|despite|contrary|instead|if|unless|until|except"
-    r"|lekin|magar|agar|halanki|लेकिन|मगर|अगर|हालांकि)\b"
-)
-RETORT = regex.compile(r"(?i)(?:but|however|yet|th(?:at|is)|it|the company|lekin|लेकिन|हालांकि)\b")
+DENIAL = regex.compile(rf"\b{any_of('denials')}\b")
+CONDITION = regex.compile(rf"\b{any_of('conditions')}\b")
+REPLY = regex.compile(rf"{any_of('replies')}\b")
 
 
-def without_headline(text: str, headline: str) -> str:
-    """The article without any line that is nearly its headline, or any run of words that is."""
-    wanted = words(headline)
-    lines = [
-        line
-        for line in text.splitlines()
-        if len(line) > 2 * len(headline) or SequenceMatcher(None, words(line), wanted).ratio() < 0.8
-    ]
-    exact = r"[^\p{L}\p{M}\d]+".join(map(regex.escape, wanted))
-    text = "\n".join(lines)
-    return regex.sub(rf"(?i)\b{exact}\b\W*", "", text).strip() if wanted else text
+def headlines(articles: pd.Series, writer: str | None = None) -> pd.Series:
+    """Each one's best clauses. A `writer`'s headline wins for English, if it is faithful."""
+    found = articles.map(best_clauses).astype(object)
+    if writer and len(english := articles[articles.map(language) == ENGLISH]):
+        written = trained_writer(writer).write(english.tolist())
+        for row, headline in zip(english.index, written, strict=True):
+            if is_faithful(headline, english[row]):
+                found[row] = headline
+    return found
 
 
-def opening_words(text: str) -> str:
-    return " ".join(text.split()[:USUAL_WORDS])
-
-
-@dataclass(frozen=True)
-class Extractor:
-    """`model` gives each word its odds of being in the headline."""
-
-    model: Linear
-
-    def headline(self, text: str) -> str:
-        """The run of clauses with the best expected F-score. Empty if all are too long."""
-        documents, numbers = features(text)
-        if not documents:
-            return ""
-        per_word, scored = iter(expit(self.model.scores(documents, numbers)[:, 0])), []
-        for sentence, following in zip(own := sentences(text), [*own[1:], ""], strict=True):
-            chances = {word.lower(): next(per_word) for word in WORD.findall(sentence)}
-            # "That is not so", in the next sentence, takes this one back.
-            stands = not (RETORT.match(following) and DENIAL.search(following))
-            for run in runs(sentence):
-                if 0 < (size := len(words(run))) <= LONGEST:
-                    shared = sum(chances.get(word, 0) for word in set(words(run)))
-                    scored.append((stands, size >= SHORTEST, shared / (size + USUAL_WORDS), run))
-        best = max(scored)[-1].rstrip(",:;.। ") if scored else ""
-        return regex.sub(r"^\p{Ll}+\b", lambda word: word[0].capitalize(), best)
-
-
-def fit_extractor(texts: Iterable[str], headlines: Iterable[str]) -> Linear:
-    documents, numbers, used = [], [], list[bool]()
-    for text, headline in zip(texts, headlines, strict=True):
-        own, rows = features(text)
-        documents += own
-        numbers += rows
-        wanted = set(words(headline))
-        used += [word in wanted for [word] in own]
-    return Linear.fit(documents, used, numbers, C=1)
+def best_clauses(article: str) -> str:
+    """The run with the best expected F-score against the editor's. Empty if all are too long."""
+    weights, scored = word_weights(), []
+    own, rows = sentences(article), word_features(article)
+    for sentence, following, features in zip(own, [*own[1:], ""], rows, strict=True):
+        chances = {
+            word: expit(sum(weights.get(name, 0) * value for name, value in row.items()))
+            for word, row in features
+        }
+        stands = not (REPLY.match(following) and DENIAL.search(following))  # "That is not so."
+        for run in runs(sentence):
+            if 0 < (size := len(words(run))) <= LONGEST:
+                shared = sum(chances.get(word, 0) for word in set(words(run)))
+                scored.append((stands, size >= SHORTEST, shared / (size + USUAL_WORDS), run))
+    best = max(scored)[-1].rstrip(",:;.। ") if scored else ""
+    return regex.sub(r"^\p{Ll}+\b", lambda word: word[0].capitalize(), best)
 
 
 def runs(sentence: str) -> Iterator[str]:
@@ -102,25 +74,92 @@ def runs(sentence: str) -> Iterator[str]:
         yield from (rest[: pause.start()] for pause in CLAUSE_END.finditer(rest))
 
 
-def is_faithful(headline: str, text: str) -> bool:
+def is_faithful(headline: str, article: str) -> bool:
     """Whether it has a denial just if the article's sentence that is most like it has one."""
     said = set(words(headline))
-    source = max(sentences(text), key=lambda sentence: len(said.intersection(words(sentence))))
+    source = max(sentences(article), key=lambda sentence: len(said.intersection(words(sentence))))
     return bool(said) and bool(DENIAL.search(headline)) == bool(DENIAL.search(source))
 
 
-def features(text: str) -> tuple[Documents, list[list[float]]]:
-    """For each word: itself; and its place, how often the article repeats it, and its shape."""
-    repeats, documents, numbers = Counter(words(text[:5000])), Documents(), list[list[float]]()
-    for number, sentence in enumerate(sentences(text)):
+def sentences(article: str) -> list[str]:
+    return SENTENCE_END.split(article, maxsplit=SENTENCES)[:SENTENCES]
+
+
+def word_features(article: str) -> Iterator[list[tuple[str, dict[str, float]]]]:
+    """For each of the first sentences: each word, and what tells whether a headline will use it."""
+    repeats, earlier = Counter(words(article[:COUNTED_CHARACTERS])), 0
+    for number, sentence in enumerate(sentences(article)):
+        found = []
         for place, word in enumerate(WORD.findall(sentence)):
-            counts = np.log1p([number, place, len(numbers), repeats[word.lower()], len(word)])
-            shape = word[0].isupper(), any(map(str.isdigit, word)), word.isascii()
-            documents.append([word.lower()])
-            numbers.append([*counts, *shape, np.log1p(len(text)) - 7])
-    return documents, numbers
+            features = {
+                "bias": 1,
+                f"is {word.lower()}": 1,
+                "sentence": log1p(number),
+                "place in sentence": log1p(place),
+                "place in article": log1p(earlier + place),
+                "repeats": log1p(repeats[word.lower()]),
+                "letters": log1p(len(word)),
+                "capital": word[0].isupper(),
+                "digit": any(map(str.isdigit, word)),
+                "ascii": word.isascii(),
+                "article's length": log1p(len(article)),
+            }
+            found.append((word.lower(), features))
+        earlier += len(found)
+        yield found
 
 
-def sentences(text: str) -> list[str]:
-    """The first few, each whole."""
-    return SENTENCE_END.split(text, maxsplit=SENTENCES)[:SENTENCES]
+@cache
+def word_weights() -> dict[str, float]:
+    """By feature: a logistic regression for whether the editor's headline uses a word."""
+
+    def train() -> dict[str, Any]:
+        rows, used = [], []
+        for article, headline in sources.known(headlined())[["text", "headline"]].to_numpy():
+            wanted = set(words(headline))
+            for sentence in word_features(article):
+                rows += [features for _, features in sentence]
+                used += [word in wanted for word, _ in sentence]
+        X = (vectorizer := DictVectorizer()).fit_transform(rows)
+        model = LogisticRegression(solver="newton-cg", fit_intercept=False).fit(X, used)
+        return {"features": vectorizer.feature_names_, "weights": model.coef_[0]}
+
+    kept = cached_arrays("headline extractor", train)
+    return dict(zip(kept["features"].tolist(), kept["weights"].tolist(), strict=True))
+
+
+@cache
+def trained_writer(name: str) -> Any:
+    """It learns from English articles on any subject, and twice from the mobile-tech ones."""
+    from reviewkit.findings.brands.writer import Writer
+
+    def train() -> dict[str, Any]:
+        rows = sources.known(headlined())
+        rows = rows[rows["text"].map(language) == ENGLISH]
+        rows = pd.concat([rows, rows[rows["mobile"] == 1]])
+        return writer.fine_tune(rows["text"].tolist(), rows["headline"].tolist(), T5_PASSES)
+
+    writer = Writer(name)
+    writer.load(cached_arrays("headline writer", train, name))
+    return writer
+
+
+@cache
+def headlined() -> pd.DataFrame:
+    """The labelled articles with their headlines taken out, if enough is left to write one from."""
+    rows = sources.articles()
+    rows = rows.assign(text=list(map(without_headline, rows["text"], rows["headline"])))
+    return rows[rows["text"].str.split().str.len() >= ARTICLE_WORDS]
+
+
+def without_headline(article: str, headline: str) -> str:
+    """The article without any line that is nearly its headline, or any run of words that is."""
+    wanted = words(headline)
+    rest = "\n".join(
+        line
+        for line in article.splitlines()
+        if len(line) > 2 * len(headline)  # Far quicker to tell than the ratio.
+        or SequenceMatcher(None, words(line), wanted).ratio() < NEARLY_THE_SAME
+    )
+    exact = r"[^\p{L}\p{M}\d]+".join(map(regex.escape, wanted))
+    return regex.sub(rf"(?i)\b{exact}\b\W*", "", rest).strip() if wanted else rest

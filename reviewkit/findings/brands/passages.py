@@ -5,31 +5,29 @@ from itertools import pairwise
 
 import regex
 
+from reviewkit.findings.brands.cleaning import SENTENCE_END, any_of
 from reviewkit.findings.brands.dictionary import Mention
+from reviewkit.text.clauses import STOP
 
-TARGET = "$T$"
-MOST_WORDS = 80
-SENTENCE = r"[.!?](?=\s|$|(?-i:\p{Lu}))|[\n;|।]"
-CONTRAST = (
-    r"\b(?:but|while|whereas|however|(?:al)?though|yet|unlike"
-    r"|lekin|magar|jabki|par|है पर|लेकिन|मगर|जबकि)\b"
-)
-JOINING = r"[,&]|\b(?:and|because|aur|और)\b"
-LINES = "pro|note|nord|ultra|max|plus|mini|lite|se|fe"
+TARGET = "$T$"  # In place of the brand's name, as in the labelled tweets, so no name is favoured.
+MOST_WORDS = 80  # Of a passage: about what the encoder reads.
+FAR_APART = 800  # Characters. Beyond this, even two mentions of one brand are cut apart.
+
+CONTRAST = rf"\b{any_of('contrasts')}\b"
+JOINING = rf"[,&]|\b{any_of('conjunctions')}\b"
+DETERMINER = f"(?:{any_of('determiners')} )?"
 # Where the talk turns to the next brand, from the surest sign to the weakest.
 TURNS = [
-    regex.compile(f"(?ir){sign}")
-    for sign in (
-        rf"(?:{CONTRAST}|{JOINING})(?= ?(?:my |the |mera |mere )?$)",
-        SENTENCE,
-        CONTRAST,
-        JOINING,
-        r"\b(?:hai|है)\b|\p{Emoji_Presentation}",
-    )
+    regex.compile(f"(?:{CONTRAST}|{JOINING})(?= ?{DETERMINER}$)"),
+    regex.compile(r"[.!?](?=\s|$|\p{Lu})|[\n;|।]"),
+    regex.compile(CONTRAST),
+    regex.compile(JOINING),
+    regex.compile(rf"\b{any_of('final_verbs')}\b|{STOP.pattern}"),  # Such as a dash or an emoji.
 ]
-LISTED = regex.compile(rf"(?i)(?:{JOINING}|\b(?:or|ya|vs|the|my|{LINES}|\w*\d\w*)\b|[ /])*")
-OWN_VERB = regex.compile(r"(?i) (?:is|was|has|makes|rocks|sucks|wins|looks|feels|works)\b")
-COMPARED = regex.compile(r"(?i)\b(?:than|unlike) (?:an? |my |the |any )?$")
+LIST_GAP = regex.compile(rf"(?:{JOINING}|\b{any_of('list_fillers')}\b|[ /])*")
+SINGULAR_VERB = regex.compile(rf" {any_of('singular_verbs')}\b")
+COMPARISON = regex.compile(rf"\b{any_of('comparisons')} {DETERMINER}$")
+ABSOLUTE = regex.compile(any_of("absolutes"))
 
 
 @dataclass(frozen=True)
@@ -42,47 +40,57 @@ class Passage:
 
 def passages(text: str, mentions: list[Mention]) -> dict[str, Passage]:
     """For each brand, its parts of the text, with "$T$" for its name."""
-    groups, cuts = [mentions[:1]], [0]
-    for one, other in pairwise(mentions):
-        between, before = text[one.end : other.start], text[cuts[-1] : groups[-1][0].start]
-        shared = one.brand == other.brand and len(between) < 10 * MOST_WORDS
-        new_clause = bool(before.strip() and OWN_VERB.match(text, other.end))
-        if not shared and (cut := turn(between, new_clause)) is not None:
-            groups.append([])
-            cuts.append(one.end + cut)
-        groups[-1].append(other)
-
     own: dict[str, list[str]] = {mention.brand: [] for mention in mentions}
-    rivals, last = {}, ""
-    for group, (start, end) in zip(groups, pairwise([*cuts, len(text)]), strict=True):
-        compared = bool(last and COMPARED.match(text, start, group[0].start))
-        for brand in dict.fromkeys(mention.brand for mention in group):
-            if compared:
-                said = regex.split(SENTENCE, last)[-1]
-                rivals[brand] = said if TARGET in said else f"{TARGET} {said.strip()}"
-            else:
+    opposites: dict[str, str] = {}
+    previous = ""
+    for start, end, group in segments(text, mentions):
+        brands = list(dict.fromkeys(mention.brand for mention in group))
+        if previous and COMPARISON.match(text, start, group[0].start):
+            said = SENTENCE_END.split(previous)[-1]
+            opposites |= dict.fromkeys(brands, said if TARGET in said else f"{TARGET} {said}")
+            previous = ""
+        else:
+            for brand in brands:
                 own[brand].append(masked(text, start, end, group, brand))
-        last = "" if compared or not group else own[group[0].brand][-1]
+            previous = own[brands[0]][-1]
     return {
-        brand: (
-            Passage(shortened(" ".join(parts)))
-            if parts
-            else Passage(shortened(rivals[brand]), True)
-        )
+        brand: Passage(shortened(" ".join(parts) or opposites[brand]), opposite=not parts)
         for brand, parts in own.items()
     }
 
 
+def segments(text: str, mentions: list[Mention]) -> list[tuple[int, int, list[Mention]]]:
+    """The text cut between brands: where each part starts and ends, and the mentions in it."""
+    if not mentions:
+        return []
+    groups, cuts = [mentions[:1]], [0]
+    for one, other in pairwise(mentions):
+        between = text[one.end : other.start]
+        before = text[cuts[-1] : groups[-1][0].start]
+        goes_on = one.brand == other.brand and len(between) < FAR_APART
+        # "I hate A, B is best" is no list of two brands.
+        new_clause = bool(before.strip() and SINGULAR_VERB.match(text, other.end))
+        if not goes_on and (cut := turn(between, new_clause)) is not None:
+            groups.append([])
+            cuts.append(one.end + cut)
+        groups[-1].append(other)
+    return list(zip(cuts, [*cuts[1:], len(text)], groups, strict=True))
+
+
 def turn(between: str, new_clause: bool) -> int | None:
     """Where to cut the text between two brands. None if they share a clause."""
-    if (compared := COMPARED.search(between)) and not regex.search(r"(?i)nothing|never", between):
-        return compared.start()
-    if LISTED.fullmatch(between) and not new_clause:
+    if (comparison := COMPARISON.search(between)) and not ABSOLUTE.search(between):
+        return comparison.start()
+    if LIST_GAP.fullmatch(between) and not new_clause:
         return None
-    return next((found.end() for sign in TURNS if (found := sign.search(between))), None)
+    for sign in TURNS:
+        if found := list(sign.finditer(between)):
+            return found[-1].end()
+    return None
 
 
 def masked(text: str, start: int, end: int, mentions: list[Mention], brand: str) -> str:
+    """That part of the text, with "$T$" for a run of this brand's names and "others" for rivals."""
     parts = []
     for mention in mentions:
         parts += [text[start : mention.start], TARGET if mention.brand == brand else "others"]
@@ -92,9 +100,11 @@ def masked(text: str, start: int, end: int, mentions: list[Mention], brand: str)
 
 
 def shortened(passage: str) -> str:
-    """Of a long one, the first sentences that name the brand."""
-    if len(passage.split()) > MOST_WORDS:
-        passage = ". ".join(part for part in regex.split(SENTENCE, passage) if TARGET in part)
+    """Of a long one, the sentences that name the brand; of those, the words round the target."""
     found = passage.split()
-    first = max(next(at for at, word in enumerate(found) if TARGET in word) - MOST_WORDS // 2, 0)
-    return " ".join(found[first : first + MOST_WORDS] if len(found) > MOST_WORDS else found)
+    if len(found) > MOST_WORDS:
+        found = " ".join(part for part in SENTENCE_END.split(passage) if TARGET in part).split()
+    if len(found) > MOST_WORDS:
+        target = next(at for at, word in enumerate(found) if TARGET in word)
+        found = found[max(target - MOST_WORDS // 2, 0) :][:MOST_WORDS]
+    return " ".join(found)

@@ -1,103 +1,214 @@
-"""The sentiment towards a target, which a text marks with "$T$", so that no name is favoured."""
+"""The sentiment towards the "$T$" of a passage. A score is a logit: negative, neutral, positive."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from itertools import pairwise
+from functools import cache
 
 import numpy as np
-from numpy.typing import ArrayLike
-from scipy.special import softmax
+import pandas as pd
+import regex
+from scipy.linalg import solve
+from sklearn.metrics.pairwise import rbf_kernel
 
-from reviewkit.data.arrays import Array
-from reviewkit.findings.brands.cleaning import tokens
-from reviewkit.findings.brands.kernel import Kernel
-from reviewkit.findings.brands.linear import Documents, Linear
+from reviewkit.data.arrays import Array, in_parts
+from reviewkit.data.corpus import SEED, prepare
+from reviewkit.data.datasets import DEFAULT
+from reviewkit.data.progress import tell
+from reviewkit.findings.brands import sources
+from reviewkit.findings.brands.cache import cached_arrays, classify
+from reviewkit.findings.brands.cleaning import SENTENCE_END, WORDS, any_of, segmented, tidy
+from reviewkit.findings.brands.language import ENGLISH, language, romanized
 from reviewkit.findings.brands.passages import TARGET
-from reviewkit.findings.brands.polarity import scores
-from reviewkit.findings.brands.vectors import vectors
+from reviewkit.predictor.encoder.checkpoints import frozen_network
+from reviewkit.predictor.encoder.extra import DEFAULT_ENCODER
 from reviewkit.predictor.encoder.frozen import FrozenNetwork
+from reviewkit.predictor.encoder.hub import HubError
+from reviewkit.predictor.encoder.tokens import read
+from reviewkit.text.lexicon import lexicon
+from reviewkit.text.tables import default_tokenizer
 
-TARGET_TOKEN = "thetarget"
-NAMES = {-1: "negative", 0: "neutral", 1: "positive"}
-SIGNS = {name: sign for sign, name in NAMES.items()}
-WORDS_SAY, ENCODERS_SAY = (
-    0.4,
-    3,
-)  # The words give log odds. The head gives shares, which are smaller.
-POLAR_SAY = 1.25  # In Hinglish.
-PASSAGE_SPREAD, TARGET_SPREAD, POLAR_SPREADS = 1.6, 1.2, (0.65, 0.55, 0.35, 0.25)
+# "$T$" would be three tokens. These are one, for our tokenizer and for an encoder's.
+TARGET_WORD, TARGET_LETTER = "thetarget", "X"
+CONTEXT = 3  # Words on each side of the target. With it, they fit the stacked model's `opening`.
+STACK_WEIGHT, HEAD_WEIGHT = 0.4, 3  # The head gives probabilities, which vary less than logits.
+# The say of polar words where there is no head. In Hinglish, one plain word of praise decides.
+ENGLISH_POLARITY, HINGLISH_POLARITY = 0.5, 2.5
+NEGATION = -0.75  # As in VADER, "not good" is a little milder than "bad".
+NEGATION_REACH = 3  # Tokens, as in VADER.
 
-
-@dataclass(frozen=True)
-class Sentiment:
-    """A linear model of the `words`; and for English also a `head` on a frozen encoder."""
-
-    english: bool
-    words: Linear
-    network: FrozenNetwork | None = None
-    head: Kernel | None = None
-
-    def chances(self, texts: Sequence[str], leanings: ArrayLike = 0) -> Array:
-        """Of negative, neutral and positive. `leanings` are added to their logarithms."""
-        terms, polar_words = counted(texts := list(texts), self.english)
-        found = self.words.scores(terms, polar_words)
-        if not self.english:
-            # Its tweets have no targets, and few are about goods. From them alone a model does
-            # not learn that praise for a brand's camera is praise for the brand.
-            has_target = np.array([[TARGET in text] for text in texts])
-            found[:, [2, 0]] += POLAR_SAY * has_target * polar_words[:, :2]
-        elif self.network and self.head:
-            heard = self.head.predict(np.c_[vectors(texts, self.network), polar_words])
-            found = WORDS_SAY * found + ENCODERS_SAY * heard
-        return softmax(found + leanings, axis=1)
-
-    def predict(self, texts: Sequence[str]) -> Array:
-        return self.chances(texts).argmax(axis=1) - 1
+LANDMARKS = 2500  # The head compares a passage with so many training ones, and not with all.
+GAMMA = 0.2  # How fast the RBF kernel falls with distance.
+JITTER = 1e-5  # Keeps the sums finite if two landmarks are the same, or a feature is constant.
+# The standard deviation that each group of features is scaled to, and so its say in a distance.
+PASSAGE_SCALE, TARGET_SCALE, POLARITY_SCALES = 1.6, 1.2, (0.65, 0.65)
+REVIEWS_A_SIDE = 1200  # For and against. They give about as many examples as the targeted tweets.
+POST_LENGTH = 200  # Characters of a review that make an example as short as a post.
 
 
-def fit_words(texts: Sequence[str], signs: ArrayLike, english: bool) -> Linear:
-    documents, numbers = counted(texts, english)
-    return Linear.fit(documents, signs, numbers, C=1.5 if english else 0.5)
+def english_scores(passages: list[str], encoder: str | None = None) -> Array:
+    """The stacked model's, joined with those of a head on the frozen `encoder`."""
+    if (found := network_and_head(encoder)) is None:
+        return word_scores(passages)
+    network, head = found
+    by_head = head_scores(head, features(passages, network))
+    return STACK_WEIGHT * stack_scores(passages) + HEAD_WEIGHT * by_head
 
 
-def fit_head(texts: Sequence[str], signs: ArrayLike, network: FrozenNetwork) -> Kernel:
-    found, polar_words = vectors(texts, network), counted(texts, english=True)[1]
-    width = found.shape[1] // 2
-    spreads = np.repeat([PASSAGE_SPREAD, TARGET_SPREAD], width) / np.sqrt(width)
-    shares = np.eye(3)[np.add(signs, 1)] - 1 / 3
-    return Kernel.fit(np.c_[found, polar_words], shares, np.r_[spreads, POLAR_SPREADS])
+def word_scores(passages: list[str]) -> Array:
+    """Of English passages, without an encoder."""
+    return stack_scores(passages) + ENGLISH_POLARITY * lexicon_scores(passages)
 
 
-def counted(texts: Sequence[str], english: bool) -> tuple[Documents, Array]:
-    """Each text's terms, and its polar words. Hinglish has no fixed spelling, so letters count."""
-    documents = tokens((text.replace(TARGET, f" {TARGET_TOKEN} ") for text in texts), lemmas=False)
-    more = around_target if english else letters
-    terms = [[*each, *map(" ".join, pairwise(each)), *more(each)] for each in documents]
-    return terms, np.array(list(map(polar, documents)))
+def hinglish_scores(passages: list[str]) -> Array:
+    """The labelled tweets have no targets, and few are about goods, so polar words count much."""
+    texts = [segmented(passage).replace(TARGET, " ") for passage in passages]
+    scores = np.log(classify(texts, "Hinglish word model", hinglish_examples))
+    return scores + HINGLISH_POLARITY * lexicon_scores(passages)
 
 
-def letters(document: list[str]) -> list[str]:
-    padded = [f"<{token}>" for token in document if token != TARGET_TOKEN]
-    return [f"~{t[i : i + n]}" for t in padded for n in (3, 4, 5) for i in range(len(t) - n + 1)]
+def stack_scores(passages: list[str]) -> Array:
+    texts = list(map(with_context, passages))
+    return np.log(classify(texts, "English word model", english_examples))
 
 
-def around_target(document: list[str]) -> list[str]:
-    """Each token within three places of the target: as near, with its side, and with its place."""
-    near = [pair for pair in zip(document, gaps(document), strict=True) if 0 < abs(pair[1]) <= 3]
-    return [f"{mark}:{token}" for token, gap in near for mark in ("near", gap > 0, gap)]
+def lexicon_scores(passages: list[str]) -> Array:
+    """Praise in a passage is praise for its target. One without a target gets zeros."""
+    positive, negative = polarities(passages).T
+    scores = np.c_[negative, np.zeros(len(passages)), positive]
+    return np.where([[TARGET in passage] for passage in passages], scores, 0)
 
 
-def polar(document: list[str]) -> list[float]:
-    """How positive and how negative the words are: all of them, and those near the target."""
-    found, gap = scores(document), gaps(document)
-    weights = np.ones(len(document)), 0.75 ** abs(gap) * (gap != 0)
-    return [np.log1p((sign * found).clip(min=0) @ w) for w in weights for sign in (1, -1)]
+def english_examples() -> tuple[pd.Series, pd.Series]:
+    rows = sources.known(sources.targeted_tweets())
+    return rows["text"].map(with_context), rows["sentiment"]
 
 
-def gaps(document: list[str]) -> Array:
-    """Each token's place, counted from the nearest target; 0 throughout where there is none."""
-    targets = [at for at, token in enumerate(document) if token == TARGET_TOKEN]
-    if not targets:
-        return np.zeros(len(document))
-    each = np.arange(len(document))[:, None] - targets
-    return each[np.arange(len(document)), abs(each).argmin(axis=1)]
+def with_context(passage: str) -> str:
+    """The words round the target, and then the passage. The stack weighs opening words apart."""
+    before, target, after = segmented(passage).partition(TARGET)
+    context = [*before.split()[-CONTEXT:], target, *after.split()[:CONTEXT]]
+    return " ".join([*context, ".", before, target, after]).replace(TARGET, f" {TARGET_WORD} ")
+
+
+def hinglish_examples() -> tuple[pd.Series, pd.Series]:
+    rows = sources.known(sources.sentimix())
+    return rows["text"].map(romanized).map(segmented), rows["sentiment"]
+
+
+def polarities(passages: list[str]) -> Array:
+    """Two columns: how positive each passage's words are in all, and how negative."""
+    texts = [segmented(passage).replace(TARGET, f" {TARGET_WORD} ") for passage in passages]
+    scores = map(polar_scores, default_tokenizer().token_ids(texts).lists())
+    return np.log1p([(each[each > 0].sum(), -each[each < 0].sum()) for each in scores])
+
+
+def polar_scores(tokens: list[str]) -> Array:
+    """Each token's score in the lexicon, flipped by a negation before it, or after it in Hindi."""
+    scores = np.array([polar_words().get(token, 0.0) for token in tokens])
+    for at in np.flatnonzero(scores).tolist():
+        before = set(tokens[max(at - NEGATION_REACH, 0) : at])
+        after = set(tokens[at : at + NEGATION_REACH])
+        if before & set(WORDS["negations_before"]) or after & set(WORDS["negations_after"]):
+            scores[at] *= NEGATION
+    return scores
+
+
+@cache
+def polar_words() -> dict[str, float]:
+    ours = {word: float(n) for n, listed in WORDS["polar_words"].items() for word in listed.split()}
+    return lexicon() | dict.fromkeys(WORDS["negations_before"], 0.0) | ours
+
+
+@cache
+def network_and_head(encoder: str | None) -> tuple[FrozenNetwork, dict[str, Array]] | None:
+    """None if no encoder is named and the default one cannot be had."""
+    try:
+        network = frozen_network(name := encoder or DEFAULT_ENCODER)
+    except HubError as error:
+        if encoder:
+            raise
+        tell(f"{error} Going on with the word model alone, which misses more complaints.")
+        return None
+
+    def train() -> dict[str, Array]:
+        rows = head_examples()
+        X = features(rows["text"].tolist(), network)
+        width = (X.shape[1] - len(POLARITY_SCALES)) // 2
+        scales = np.repeat([PASSAGE_SCALE, TARGET_SCALE], width) / np.sqrt(width)
+        centred_labels = np.eye(3)[rows["sentiment"] + 1] - 1 / 3
+        return fit_head(X, centred_labels, np.r_[scales, POLARITY_SCALES])
+
+    return network, cached_arrays("encoder's head", train, name)
+
+
+def features(passages: list[str], network: FrozenNetwork) -> Array:
+    """The encoder's mean over all tokens, its mean over the target's (or NaN), and `polarities`.
+
+    The head of `predictor/` reads only the first of these, and judges a target less well.
+    """
+    plain = (segmented(default_tokenizer().plain(passage)) for passage in passages)
+    rows = read(network.tokenizer, [text.replace(TARGET, TARGET_LETTER) for text in plain])
+    target = read(network.tokenizer, [TARGET_LETTER])[0][1]  # After the token that starts any text.
+    shape = len(rows), network.weights["positions"].shape[1]
+    wholes, targets = np.full((2, *shape), np.nan, np.float32)
+
+    def keep(batch: Array, states: Array) -> None:
+        wholes[batch] = states.mean(axis=1)
+        for at, vectors in zip(batch, states, strict=True):
+            if TARGET in passages[at] and target in rows[at]:
+                targets[at] = vectors[np.equal(rows[at], target)].mean(axis=0)
+
+    network.run(rows, keep)
+    return np.c_[wholes, targets, polarities(passages)]
+
+
+def fit_head(X: Array, Y: Array, scales: Array) -> dict[str, Array]:
+    """Kernel ridge regression by Nyström's method. A NaN counts as its column's mean."""
+    centre = np.nanmean(X, axis=0)
+    scale = scales / (np.nanstd(X, axis=0) + JITTER)
+    X = np.nan_to_num((X - centre) * scale)
+    landmarks = np.random.default_rng(SEED).permutation(X)[:LANDMARKS]
+    # The normal equations, whose penalty is the landmarks' own kernel.
+    left = rbf_kernel(landmarks, gamma=GAMMA) + JITTER * np.eye(len(landmarks))
+    right = np.zeros((len(landmarks), Y.shape[1]))
+    for rows in in_parts(np.arange(len(X)), LANDMARKS):
+        kernel = rbf_kernel(X[rows], landmarks, gamma=GAMMA)
+        left += kernel.T @ kernel
+        right += kernel.T @ Y[rows]
+    weights = solve(left, right, assume_a="pos")
+    return {"centre": centre, "scale": scale, "landmarks": landmarks, "weights": weights}
+
+
+def head_scores(head: dict[str, Array], X: Array) -> Array:
+    X = np.nan_to_num((X - head["centre"]) * head["scale"])
+    return rbf_kernel(X, head["landmarks"], gamma=GAMMA) @ head["weights"]
+
+
+def head_examples() -> pd.DataFrame:
+    """The targeted tweets are mostly about celebrities, so the head learns from more than them."""
+    # Nobody has labelled the headlines' sentiment. We take news to be neutral.
+    news = pd.DataFrame({"text": sources.known(sources.articles())["headline"], "sentiment": 0})
+    mixed = pd.concat([sources.known(sources.sentimix()), news])
+    english = mixed[mixed["text"].map(language) == ENGLISH]
+    return pd.concat([sources.known(sources.targeted_tweets()), review_examples(), english])
+
+
+def review_examples() -> pd.DataFrame:
+    """Of reviews with one, two or five stars: the title, any one sentence, and the last two."""
+    rows = prepare(DEFAULT).known.sample(frac=1, random_state=SEED)
+    rows["sentiment"] = rows["rating"].map({1: -1, 2: -1, 5: 1})
+    rows, random = rows.groupby("sentiment").head(REVIEWS_A_SIDE), np.random.default_rng(SEED)
+    sentences = rows["text"].map(tidy).map(SENTENCE_END.split)
+    parts = [
+        rows["title"].dropna().map(tidy).map(with_target),
+        sentences.map(lambda each: with_target(str(random.choice(each))[:POST_LENGTH])),
+        sentences.map(lambda each: " ".join(each[-2:])[-POST_LENGTH:]),
+    ]
+    table = pd.concat(parts).to_frame("text").join(rows["sentiment"].astype(int))
+    return table.drop_duplicates("text")
+
+
+def with_target(text: str) -> str:
+    """With "$T$" for the first word that stands for what was bought."""
+    for kind in ("goods", "pronouns"):
+        if found := regex.search(rf"\b{any_of(kind)}\b", text):
+            return text[: found.start()] + TARGET + text[found.end() :]
+    return text

@@ -1,16 +1,24 @@
-"""The labelled data, as tables. `data/README.md` has its credit and terms."""
+"""The labelled data, tidied and split. `data/README.md` has its credit and terms."""
 
-import re
+from functools import cache
 from pathlib import Path
 
 import ftfy
+import numpy as np
 import pandas as pd
+import regex
+from scipy.sparse import vstack
+from scipy.sparse.csgraph import connected_components
+from sklearn.feature_extraction.text import TfidfVectorizer
 
-from reviewkit.data.corpus import prepare
-from reviewkit.data.datasets import DEFAULT
+from reviewkit.data.arrays import Array
+from reviewkit.data.corpus import SEED
 from reviewkit.data.downloads import Download, Url, fetch
+from reviewkit.findings.brands.cleaning import tidy, untagged
 
-POLARITY = {"negative": -1, "neutral": 0, "positive": 1}
+SIGNS = {"negative": -1, "neutral": 0, "positive": 1}
+NEAR_COPY = 0.8  # The least cosine between the TF-IDF rows of two texts that count as one.
+COMPARED_AT_ONCE = 500  # Texts. The cosines of all pairs would not fit in memory.
 
 
 def registry() -> dict[str, Download]:
@@ -30,75 +38,92 @@ def sheet(name: str) -> pd.DataFrame:
     return pd.read_excel(path(f"bridgei2i_{name}.xlsx"), engine="calamine")
 
 
+@cache
 def tweets() -> pd.DataFrame:
-    rows = sheet("tweets")
-    return pd.DataFrame({"text": rows["Tweet"], "mobile": rows["Mobile_Tech_Tag"]})
+    """`mobile` is 1 for a tweet about mobile technology."""
+    rows = sheet("tweets").rename(columns={"Tweet": "text", "Mobile_Tech_Tag": "mobile"})
+    return with_split(rows, validation=0.2, test=0.3)
 
 
+@cache
 def articles() -> pd.DataFrame:
-    rows = pd.concat(map(sheet, ["articles_mobile", "articles_other"]), ignore_index=True)
+    """Each has `mobile` too. Its `document` is its `headline` and then its `text`."""
+    rows = pd.concat([sheet("articles_mobile"), sheet("articles_other")], ignore_index=True)
     # Some headlines follow a menu item of the site, and a written "\n".
     headlines = rows["Headline"].astype(str).str.replace(r"^.*\\n\s{2,}", "", regex=True)
-    texts = rows["Text"].astype(str)
-    return pd.DataFrame({"text": texts, "headline": headlines, "mobile": rows["Mobile_Tech_Flag"]})
+    rows["headline"] = headlines.map(tidy).map(untagged).str.replace("\n", " ")
+    rows = rows.assign(text=rows["Text"].astype(str), mobile=rows["Mobile_Tech_Flag"])
+    rows = with_split(rows, validation=0.2, test=0.3)
+    rows["text"] = rows["text"].map(untagged)
+    return rows.assign(document=rows["headline"] + "\n" + rows["text"])
 
 
-def brand_tweets() -> pd.DataFrame:
-    """`opinions` has the sentiment, or NaN, towards each brand as its labeller wrote it."""
-    rows = sheet("brand_labels").dropna(subset="Brand")
-    opinions = [
-        {b.strip(): s for b, s in zip(row[::2], row[1::2], strict=True) if isinstance(b, str)}
-        for row in rows.loc[:, "Brand":].to_numpy()
-    ]
-    return pd.DataFrame({"text": rows["Tweet"].to_numpy(), "opinions": opinions})
-
-
-def airline_tweets() -> pd.DataFrame:
-    """The file calls JetBlue "Delta"."""
-    rows = pd.read_csv(path("airline_tweets.csv"))
-    signs, brands = rows["airline_sentiment"].map(POLARITY), rows["airline"]
-    return rows[["text"]].assign(sentiment=signs, brand=brands.replace("Delta", "JetBlue"))
-
-
-def reviews() -> pd.DataFrame:
-    """The default reviews, without their test rows."""
-    return prepare(DEFAULT).known
-
-
+@cache
 def phinc() -> pd.DataFrame:
-    rows = pd.read_csv(path("phinc.csv")).dropna()
-    return rows.set_axis(["text", "english"], axis=1).reset_index(drop=True)
+    """Hinglish posts in `text`, and their translations in `english`."""
+    rows = pd.read_csv(path("phinc.csv"), header=0, names=["text", "english"]).dropna()
+    rows["english"] = rows["english"].map(tidy)
+    return with_split(rows, validation=0.11, test=0.11)
 
 
-def dakshina() -> pd.DataFrame:
-    names = ["latin", "devanagari", "writers"]
-    return pd.read_csv(path("dakshina_hindi.tsv"), sep="\t", names=names, keep_default_na=False)
-
-
+@cache
 def sentimix() -> pd.DataFrame:
-    """The files have a token a line, under a line with the tweet's number and its label."""
+    """Hinglish tweets. The files have a token a line, under the tweet's number and its label."""
     answers = pd.read_csv(path("sentimix_test_labels.csv"), dtype=str).set_index("Uid")["Sentiment"]
     rows = []
     for split in ("train", "test"):
         content = path(f"sentimix_{split}.txt").read_text("utf-8")
-        for block in re.split(r"^meta\t(?=\d)", content, flags=re.MULTILINE)[1:]:
+        for block in regex.split(r"(?m)^meta\t(?=\d)", content)[1:]:
             (number, *label), *lines = (line.split("\t") for line in block.split("\n"))
-            text = " ".join(ftfy.fix_encoding(line[0]) for line in lines)  # As the test file needs.
-            rows.append((text, POLARITY[label[0] if label else answers[number]], split))
+            text = " ".join(ftfy.fix_encoding(line[0]) for line in lines)  # Emoji are garbled.
+            rows.append((text, SIGNS[label[0] if label else answers[number]], split))
     table = pd.DataFrame(rows, columns=["text", "sentiment", "split"])
     # Their tokenizer cut up links and handles.
     texts = table["text"].str.replace(r"\bhttps?\b.*?(?:co / \w+|$)", "", regex=True)
-    return table.assign(text=texts.str.replace(r"@ (?:_+ )?\w+(?: _+ \w+)*", "", regex=True))
+    table["text"] = texts.str.replace(r"@ (?:_+ )?\w+(?: _+ \w+)*", "", regex=True)
+    return with_split(table, validation=0.1)
 
 
+@cache
 def targeted_tweets() -> pd.DataFrame:
-    """Three lines an example: the tweet with "$T$" for its target, the target, and the label."""
+    """The files have three lines a tweet: its text with "$T$" for a name, that name, its label."""
     parts = []
     for split in ("train", "test"):
         lines = path(f"targeted_tweets_{split}.txt").read_text("utf-8").strip().split("\n")
-        columns = {"text": lines[::3], "target": lines[1::3], "sentiment": map(int, lines[2::3])}
-        parts.append(pd.DataFrame(columns).assign(split=split))
+        columns = {"text": lines[::3], "sentiment": map(int, lines[2::3]), "split": split}
+        parts.append(pd.DataFrame(columns))
     table = pd.concat(parts, ignore_index=True)
-    table["text"] = table["text"].replace({"-LRB-": "(", "-RRB-": ")", " ` ": "'"}, regex=True)
-    table["text"] = table["text"].str.replace(r" (n't|'(?:[smd]|re|ve|ll))\b", r"\1", regex=True)
-    return table
+    # Their tokenizer renamed brackets and cut up contractions.
+    texts = table["text"].replace({"-LRB-": "(", "-RRB-": ")", " ` ": "'"}, regex=True)
+    table["text"] = texts.str.replace(r" (n't|'(?:[smd]|re|ve|ll))\b", r"\1", regex=True)
+    return with_split(table, validation=0.12)
+
+
+def known(rows: pd.DataFrame) -> pd.DataFrame:
+    """The rows that a model may learn from. The appendix scores it on the others."""
+    return rows[rows["split"] != "test"]
+
+
+def with_split(rows: pd.DataFrame, validation: float, test: float = 0) -> pd.DataFrame:
+    """Tidy the texts, keep one of each group of near-copies, and hold out these shares at random.
+
+    An official test set stays whole, and its near-copies leave the training rows.
+    """
+    rows = rows.assign(text=rows["text"].map(tidy), split=rows.get("split", "train"))
+    rows = rows.sort_values("split", kind="stable")  # Test rows first, so that they are kept.
+    repeats = pd.Series(near_copies(rows["text"].map(untagged))).duplicated().to_numpy()
+    rows = rows[~repeats | (rows["split"] == "test")].sample(frac=1, random_state=SEED)
+    free = rows["split"] == "train"
+    place = free.cumsum() / free.sum()
+    sides = [~free | (place <= test), place <= test + validation]
+    rows["split"] = np.select(sides, ["test", "validation"], "train")
+    return rows.reset_index(drop=True)
+
+
+def near_copies(texts: pd.Series) -> Array:
+    """A number for each text, which it shares with those that have nearly the same words."""
+    word = r"[\w\u0900-\u0963]+"  # Python's \w leaves out Hindi's vowel signs.
+    X = TfidfVectorizer(token_pattern=word, binary=True).fit_transform(texts)
+    starts = range(0, len(texts), COMPARED_AT_ONCE)
+    alike = vstack([X[start : start + COMPARED_AT_ONCE] @ X.T >= NEAR_COPY for start in starts])
+    return connected_components(alike, directed=False)[1]

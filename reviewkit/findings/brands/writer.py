@@ -12,9 +12,11 @@ from reviewkit.data.progress import Job
 from reviewkit.predictor.encoder.network import padded, pretrained
 from reviewkit.predictor.encoder.tuning import descend
 
-READ, WRITTEN, BATCH = 128, 40, 16  # Tokens of each text, and of its headline; texts at once.
+TOKENS_READ = 128  # The news is at an article's start, and time grows with every token.
+TOKENS_WRITTEN = 40  # Room for a long headline.
+AT_ONCE = 16  # Texts of like length, so that little is padding.
 TASK = "summarize: "  # T5 is told its task before each text.
-RATE = 5e-4
+LEARNING_RATE = 5e-4  # T5 needs a higher one than BERT.
 IGNORED = -100  # transformers' label for padding.
 Weights = dict[str, Array]
 
@@ -25,22 +27,21 @@ class Writer:
 
     def write(self, texts: Sequence[str]) -> list[str]:
         rows, written = self.read([TASK + text for text in texts]), [""] * len(texts)
-        batches = in_parts(np.argsort([len(row) for row in rows]), BATCH)
+        batches = in_parts(np.argsort([len(row) for row in rows]), AT_ONCE)
         progress = Job()
         for done, batch in enumerate(batches, 1):
             ids, mask = padded([rows[i] for i in batch], self.tokenizer.pad_token_id)
             made = self.network.generate(
-                input_ids=ids, attention_mask=mask, max_new_tokens=WRITTEN, do_sample=False
+                input_ids=ids, attention_mask=mask, max_new_tokens=TOKENS_WRITTEN, do_sample=False
             )
-            for at, text in zip(
-                batch, self.tokenizer.batch_decode(made, skip_special_tokens=True), strict=True
-            ):
+            decoded = self.tokenizer.batch_decode(made, skip_special_tokens=True)
+            for at, text in zip(batch, decoded, strict=True):
                 written[at] = text.strip()
             progress.reach(done / len(batches))
         return written
 
     def fine_tune(self, texts: Sequence[str], answers: Sequence[str], passes: int) -> Weights:
-        """Learn to write the answers. Gives the changed weights, for `load`."""
+        """Learn to write the answers. Gives the changed weights, which leave out the embeddings."""
         rows, wanted = self.read([TASK + text for text in texts]), self.read(answers)
         self.network.get_input_embeddings().requires_grad_(False)
         self.network.get_output_embeddings().requires_grad_(False)
@@ -51,7 +52,7 @@ class Writer:
             labels, _ = padded([wanted[i] for i in batch], IGNORED)
             return self.network(input_ids=ids, attention_mask=mask, labels=labels).loss
 
-        groups = [{"params": list(learning.values()), "lr": RATE}]
+        groups = [{"params": list(learning.values()), "lr": LEARNING_RATE}]
         descend(groups, loss, np.array([len(row) for row in rows]), passes, deadline=math.inf)
         return {name: weight.detach().float().cpu().numpy() for name, weight in learning.items()}
 
@@ -60,4 +61,4 @@ class Writer:
         self.network.load_state_dict(tensors, strict=False)
 
     def read(self, texts: Sequence[str]) -> list[list[int]]:
-        return self.tokenizer(list(texts), truncation=True, max_length=READ)["input_ids"]
+        return self.tokenizer(list(texts), truncation=True, max_length=TOKENS_READ)["input_ids"]

@@ -11,40 +11,28 @@ from reviewkit.data.reading.options import Options
 from reviewkit.data.reading.rows import check_lengths
 from reviewkit.data.reading.sources import refusing, unrated_batches
 from reviewkit.data.writing import whole_or_nothing
-from reviewkit.findings.brands.pipeline import Pipeline
-from reviewkit.findings.brands.summary import summary
+from reviewkit.findings.brands.pipeline import Pipeline, summary
+from reviewkit.tools.commands.predict import in_slices
 from reviewkit.tools.commands.spreadsheet import free_name, write_rows
 
-AT_ONCE = 1000
 SIGNED = "{:+.2f}".format
 
 
-def brands(
-    pipeline: Pipeline,
-    path: Path,
-    name: str,
-    out: Path,
-    options: Options,
-) -> str:
+def brands(pipeline: Pipeline, path: Path, name: str, out: Path, options: Options) -> str:
     """Write the input's columns and then ours. Gives what to print."""
     header, read, total = checked_header(path, name, options)
     texts, opinions = 0, []
     with whole_or_nothing(out) as stream, stage():
-        for batch, columns in unrated_batches(path, name, options):
-            parts = [batch.texts()]
+        for batch, columns in in_slices(unrated_batches(path, name, options)):
+            rows, titles = batch.rows.reindex(columns=header), None
             if "title" in columns:
-                parts.append(strings(batch.rows.reindex(columns=header)[columns["title"]]))
-            for start in range(0, len(batch.rows), AT_ONCE):
-                some = slice(start, start + AT_ONCE)
-                rows = batch.rows.iloc[some].reindex(columns=header)
-                with stage(len(rows) / total):
-                    found = pipeline.analyse(
-                        *(part.iloc[some].fillna("").tolist() for part in parts)
-                    )
-                ours = found.rename(columns={c: free_name(c, header) for c in found if c in header})
-                write_rows(stream, rows.iloc[found.index], ours, header=not texts)
-                opinions.append(found[["brand", "sentiment"]].astype(object))
-                texts += len(rows)
+                titles = strings(rows[columns["title"]]).fillna("").tolist()
+            with stage(len(rows) / total):
+                found = pipeline.analyse(batch.texts().fillna("").tolist(), titles)
+            ours = found.rename(columns={c: free_name(c, header) for c in found if c in header})
+            write_rows(stream, rows.iloc[found.index], ours, header=not texts)
+            opinions.append(found[["brand", "sentiment"]].astype(object))
+            texts += len(rows)
     every = pd.concat(opinions, ignore_index=True)
     done = f"Wrote {len(every):,} rows, for {texts:,} texts in {quoted(read)}, to {out}."
     return f"{summed_up(every, texts)}\n{done}"
