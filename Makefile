@@ -68,7 +68,7 @@ benchmark: $(INSTALLED) ## compare with fastText and scikit-learn; CORPORA=<fold
 	@$(PY) -m benchmarks "$$CORPORA_FOLDER" $(TABLES)
 
 appendix: $(INSTALLED) ## run the notebooks on brand sentiment and headlines, into build/appendix
-	@$(PY) -m reviewkit.tools.report.appendix
+	@$(PY) -m scripts.appendix
 
 publish-appendix: appendix ## copy those over the tracked ones; needs the extra `transformer`
 	@$(PY) -m scripts.publish appendix

@@ -83,6 +83,6 @@ def on_one_scale(reviews: pd.DataFrame) -> tuple[pd.DataFrame, str]:
             return reviews.loc[kept.index.sort_values()], (
                 f"The rating scale changed in about {day:%B %Y}: ratings go above {top:g} only"
                 f" {'after' if small is sides[0] else 'before'} that. Left out are those on the"
-                f" less used scale, and any with no date: {len(reviews) - len(kept):,} reviews."
+                f" less used scale, or not dated: {len(reviews) - len(kept):,} reviews."
             )
     return reviews, ""

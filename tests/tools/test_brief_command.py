@@ -204,3 +204,17 @@ def test_predict_gives_the_themes_that_the_brief_counted(brief, tmp_path, traine
     assert len(tagged) > 50 and set(tagged.items()) == set(
         zip(mentions["source_row"] - 2, mentions["theme"], strict=True)
     )
+
+
+def test_a_change_that_comes_from_the_mix_of_products_is_told_as_such(brief, tmp_path):
+    table = shop()[["text", "rating", "date"]]
+    table["product"] = (table["rating"] > 3).map({True: "Good", False: "Bad"})
+    is_rare = (table["date"] >= "2024-07") == (table["product"] == "Bad")
+    brief(table[~is_rare | (table.index % 5 == 0)])
+    assert "the rating rose" in page(tmp_path).text
+    assert "because other products were reviewed" in page(tmp_path).text
+    brief(shop().query("product in ['P2', 'P3']"))
+    assert (
+        "the rating fell" in page(tmp_path).text
+        and "other products were" not in page(tmp_path).text
+    )

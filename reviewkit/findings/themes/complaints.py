@@ -24,8 +24,8 @@ FEARED = re.compile(
 def read_clauses(reviews: pd.DataFrame, model: Model) -> pd.DataFrame:
     """A row for each `clause`, with its review's `row`, and its `stack_stars`, by counting words.
 
-    `model` is the ready-made `general`. `is_foreign` marks the clauses of a review that is not in English.
-    `may_complain` marks those too, and every English one that is not plain praise.
+    `model` is the ready-made `general`. `is_foreign` marks the clauses of a review that is not in
+    English. `may_complain` marks those too, and every English one that is not plain praise.
     """
     documents = reviews["document"].tolist()
     is_foreign = pd.Series(model.foreign(documents, model.stack.read(documents)), reviews.index)

@@ -21,6 +21,7 @@ from reviewkit.text.privacy import masked
 # What one page has room for. The tables have all the rest.
 THEMES, PRODUCTS, PRODUCT_ALERTS, CHANGES, EXAMPLES = 5, 12, 3, 5, 3
 LONGEST_EXAMPLE = 2000  # Characters on each side of the marked clause.
+LOWEST = 3  # Products that are shown for their low rating, however small.
 FEWEST_RANKED = 30  # Reviews of a product. A share of fewer is too rough to rank it by.
 
 Row = dict[str, Any]
@@ -77,7 +78,7 @@ class View:
         table = self.found.products.assign(
             shares=self.found.products.iloc[:, 3:].to_numpy().tolist()
         )
-        lowest = table[table["reviews"] >= FEWEST_RANKED].nsmallest(1, "rating")
+        lowest = table[table["reviews"] >= FEWEST_RANKED].nsmallest(LOWEST, "rating")
         wanted = pd.concat([table[table["product"] == self.found.focus], lowest, table])
         shown = wanted.drop_duplicates("product")[:PRODUCTS]
         return shown.sort_values("rating", kind="stable").to_dict("records")
@@ -108,6 +109,20 @@ class View:
         lead = [a for a in alerts if a["theme"] == RATING and pd.isna(a["product"])][:1]
         return lead + [alert for alert in alerts if not lead or alert is not lead[0]]
 
+    def is_from_the_mix(self, alert: Row) -> bool:
+        """Whether a change in the whole file's rating is mostly one of which products it has."""
+        reviews = self.found.reviews
+        if pd.notna(alert["product"]) or len(self.found.products) < 2:
+            return False
+        before, after = (
+            during(reviews, alert, side).groupby("product")["rating"] for side in ("other_", "")
+        )
+        weights = 1 / (1 / before.size() + 1 / after.size())  # Missing unless it is on both sides.
+        within = ((after.mean() - before.mean()) * weights).sum()
+        return bool(
+            weights.sum() and within / weights.sum() / (alert["rate"] - alert["other_rate"]) < 1 / 2
+        )
+
     def reviews_of(self, product: Any) -> pd.DataFrame:
         reviews = self.found.reviews
         return reviews if pd.isna(product) else reviews[reviews["product"] == product]
@@ -117,8 +132,7 @@ class View:
         reviews = self.reviews_of(product)
         if alert:  # The side that has the theme; or the later one.
             side = "other_" if theme != RATING and alert["rate"] < alert["other_rate"] else ""
-            days = reviews["date"].dt.normalize()
-            reviews = reviews[days.between(alert[f"{side}start"], alert[f"{side}end"])]
+            reviews = during(reviews, alert, side)
         said = self.found.mentions[self.found.mentions["theme"] == theme]
         said = said.drop_duplicates("row").set_index("row")["clause"]
         if theme != RATING:
@@ -143,6 +157,13 @@ class View:
         figure = plots.change(reviews["date"][values.index], values, alert, title)
         figure.savefig(png := io.BytesIO(), format="png", dpi=170, metadata={"Software": None})
         return b64encode(png.getvalue()).decode()
+
+
+def during(reviews: pd.DataFrame, alert: Row, side: str) -> pd.DataFrame:
+    """Those of an alert's later period, or with the `side` "other_" of its earlier one."""
+    return reviews[
+        reviews["date"].dt.normalize().between(alert[f"{side}start"], alert[f"{side}end"])
+    ]
 
 
 def span(start: pd.Timestamp, end: pd.Timestamp) -> str:

@@ -1,4 +1,4 @@
-"""python -m reviewkit.tools.report.appendix runs the appendix into build/appendix/."""
+"""python -m scripts.appendix runs the appendix into build/appendix/."""
 
 import os
 import sys
