@@ -17,18 +17,19 @@ from packaging.requirements import Requirement
 from samples import made_up_reviews
 
 from reviewkit.data import votes
-from reviewkit.findings import changes, contradictions, products
+from reviewkit.findings import changes, products
 from reviewkit.findings.show_first import CROWD, PRIOR_VOTES
 from reviewkit.findings.themes import complaints, finding, likeness, matching
 from reviewkit.findings.timeline import MOST_CUTS
 from reviewkit.predictor import ranges
 from reviewkit.predictor.encoder import tokens
 from reviewkit.predictor.file import save_model
+from reviewkit.predictor.ranges import UNLIKELY
 from reviewkit.predictor.stack import members
 from reviewkit.study.display import DIFFERS, recorded
 from reviewkit.text.privacy import FEWEST_SHARING
-from reviewkit.tools.report.conditions import conditions, governed
 from reviewkit.tools.report.definitions import DEFINITION_TAG
+from reviewkit.tools.report.execution import conditions, governed
 from reviewkit.tools.report.notebooks import DEMO, appendix, notebooks
 from reviewkit.tools.report.pages import body
 from scripts.check_quality import shortfalls
@@ -255,7 +256,7 @@ WORDS = dict(enumerate(["none", "one", "two", "three", "four", "five", "six"]))
         ("07", f"at least {WORDS[FEWEST_SHARING]} reviews share"),
         ("07", f"We add {members.SMOOTHING} to both counts"),
         ("07", f"until they hold {ranges.LEAST_SHARE:.0%} of it"),
-        ("07", f"less than a {contradictions.UNLIKELY:.0%} chance"),
+        ("07", f"less than a {UNLIKELY:.0%} chance"),
         ("08", f"{{n + {votes.HALF_WEIGHT}}}"),
         ("11", f"one under {complaints.COMPLAINT} is"),
         ("11", f"{WORDS[round(10 * likeness.WORDS_SHARE)]} tenths of it"),

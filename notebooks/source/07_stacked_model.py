@@ -13,8 +13,16 @@ import pandas as pd
 
 from reviewkit import EncoderModel, RatingModel, plots
 from reviewkit.evaluation import Predictions, fit, from_probabilities, metrics, predict, sweep
-from reviewkit.findings import contradicted
-from reviewkit.predictor import JOINED, MEMBERS, STACKED, moods, opening, spellings, thresholds
+from reviewkit.predictor import (
+    JOINED,
+    MEMBERS,
+    STACKED,
+    contradicted,
+    moods,
+    opening,
+    spellings,
+    thresholds,
+)
 from reviewkit.study import (
     BASELINE,
     Study,

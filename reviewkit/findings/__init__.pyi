@@ -1,5 +1,4 @@
 # What the notebooks import. Each is loaded on first use.
-from .contradictions import contradicted
 from .costs import stars_lost
 from .themes.file import bundled
 from .themes.likeness import Encoders, Likeness

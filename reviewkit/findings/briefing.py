@@ -26,9 +26,8 @@ from reviewkit.findings.themes.complaints import AT_EACH_END
 from reviewkit.findings.themes.file import Theme, read_themes, themes_of
 from reviewkit.findings.themes.finding import Themed, find_themes, marks
 from reviewkit.findings.themes.likeness import Encoders
-from reviewkit.findings.themes.matching import MENTIONS
+from reviewkit.findings.themes.matching import AND, MENTIONS
 from reviewkit.findings.themes.phrases import commonest
-from reviewkit.findings.themes.screening import AND
 from reviewkit.predictor.encoder.hub import HubError
 from reviewkit.predictor.general import general, with_encoders
 from reviewkit.predictor.model import Model

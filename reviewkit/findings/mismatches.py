@@ -10,8 +10,8 @@ from reviewkit.data.copies import originals
 from reviewkit.data.corpus import FEWEST_ON_A_SIDE, FEWEST_REVIEWS
 from reviewkit.data.errors import DataError
 from reviewkit.data.table import Ends
-from reviewkit.findings.contradictions import contradicted
 from reviewkit.predictor.model import Model
+from reviewkit.predictor.ranges import contradicted
 from reviewkit.predictor.stack.estimator import RatingModel
 from reviewkit.text.cleaning import Cleaner
 from reviewkit.text.language import is_english

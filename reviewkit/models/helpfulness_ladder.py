@@ -4,19 +4,19 @@ import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 from scipy.sparse import csr_matrix, hstack
-from sklearn.base import clone
+from sklearn.base import BaseEstimator, RegressorMixin, clone
 from sklearn.compose import TransformedTargetRegressor
 from sklearn.decomposition import TruncatedSVD
 from sklearn.dummy import DummyRegressor
 from sklearn.ensemble import HistGradientBoostingRegressor, RandomForestRegressor
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.feature_extraction.text import TfidfTransformer
-from sklearn.linear_model import PoissonRegressor, Ridge
+from sklearn.linear_model import LogisticRegression, PoissonRegressor, Ridge
 from sklearn.neural_network import MLPRegressor
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
@@ -24,7 +24,6 @@ from sklearn.preprocessing import StandardScaler
 from reviewkit.data.arrays import Array
 from reviewkit.data.votes import Target
 from reviewkit.evaluation.helpfulness import rmse
-from reviewkit.models.binomial import Binomial
 from reviewkit.text.bag_of_words import BagOfWords
 from reviewkit.text.cleaning import Cleaner
 from reviewkit.text.lexicon import happiness
@@ -150,3 +149,24 @@ def text_inputs(sides: Sequence[TokenIds], lengths: list[Array]) -> dict[str, li
         "words": [csr_matrix(hstack([w, n])) for w, n in zip(words, lengths, strict=True)],
         "topics": list(map(scaler.transform, topics)),
     }
+
+
+class Binomial(RegressorMixin, BaseEstimator):
+    """Logistic regression on shares from 0 to 100."""
+
+    def __init__(self, C: float) -> None:
+        self.C = C
+
+    def fit(self, X: Any, y: Array, sample_weight: Array) -> Self:
+        model = LogisticRegression(C=self.C, solver="newton-cg")
+        self.model_ = fit_binomial(model, X, y / 100, sample_weight)
+        return self
+
+    def predict(self, X: Any) -> Array:
+        return 100 * self.model_.predict_proba(X)[:, 1]
+
+
+def fit_binomial(model: Any, X: Any, shares: Array, weights: Array) -> Any:
+    """Fit a classifier to shares: each row counts once as a "yes" and once as a "no", by weight."""
+    twice, answers = np.tile(np.arange(len(shares)), 2), np.repeat([1, 0], len(shares))
+    return model.fit(X[twice], answers, np.r_[weights * shares, weights * (1 - shares)])

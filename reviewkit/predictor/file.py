@@ -181,7 +181,7 @@ def encoder_members(encoder: Encoder) -> dict[str, Any]:
     if isinstance(reader, Head):
         members |= reader.network.to_files() | {name: getattr(reader, name) for name in HEAD_ARRAYS}
     else:
-        from reviewkit.predictor.encoder.storage import to_files
+        from reviewkit.predictor.encoder.network import to_files
 
         members |= to_files(reader)
     members |= {"ranges": vars(encoder.ranges), "reading": {"least_doubt": encoder.least_doubt}}
@@ -196,7 +196,7 @@ def encoder_of(manifest: dict[str, Any], members: Members, stack: Stack) -> Enco
     top, ranges = members.array("encoder/top"), ranges_of(version, members, "encoder")
     if manifest["parts"]["encoder"]["kind"] == TUNED:
         extra.require("This model has a fine-tuned encoder, which")
-        from reviewkit.predictor.encoder.storage import from_files
+        from reviewkit.predictor.encoder.network import from_files
 
         top = top if version >= old.FULL_TOP else trusting(np.r_[top, np.zeros(len(stack.scale))])
         return Encoder(from_files(files), stack, top, ranges)

@@ -1,4 +1,4 @@
-"""A range of neighbouring ratings that holds the true one at least nine times in ten."""
+"""Which ratings a review could well have: its 90% range, and stars that contradict its text."""
 
 from bisect import bisect_left
 from dataclasses import dataclass
@@ -7,9 +7,13 @@ from typing import Self
 import numpy as np
 
 from reviewkit.data.arrays import Array
+from reviewkit.data.table import Ends
 
 # The second keeps an unsure review's range wide, however easy the others are.
 COVERAGE, LEAST_SHARE = 0.9, 0.85
+
+
+UNLIKELY = 0.05  # A sure model gives a true rating less than this one time in twenty.
 
 
 @dataclass(frozen=True)
@@ -38,3 +42,16 @@ class Ranges:
         enough = (held >= self.share) & (high - low == np.arange(order.shape[1]))
         first = np.arange(len(order)), enough.argmax(axis=1)
         return low[first], high[first]
+
+
+def contradicted(ratings: Array, probabilities: Array, scale: Array, ends: Ends) -> Array:
+    """True where the rating is half the scale or more from the expected one, and unlikely too.
+
+    The probabilities, one for each of `scale`, must come from a model that did not learn from these
+    reviews. `ends` are those of the whole scale.
+    """
+    expected = probabilities @ scale
+    gaps = np.abs(ratings - expected)
+    as_far = (scale - ratings[:, None]) * (ratings - expected)[:, None] >= 0
+    chances = (probabilities * as_far).sum(axis=1)
+    return (gaps >= (ends[1] - ends[0]) / 2) & (chances < UNLIKELY)

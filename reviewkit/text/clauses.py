@@ -2,8 +2,8 @@
 
 import regex
 
-from reviewkit.text.pieces import rewrite
 from reviewkit.text.privacy import masked
+from reviewkit.text.token_ids import rewrite
 from reviewkit.text.tokenizer import MARKUP
 
 CONTRASTS = "but|however|although|whereas|except that"

@@ -1,18 +1,20 @@
-"""The cleaning steps that can be switched on around the tokenizer."""
+"""The tokenizer's tables, and the cleaning steps that can be switched on round it."""
 
+import sys
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import Any, Self
 
+import emoji
+import numpy as np
 import regex
 import simplemma
+from breame.data.spelling_constants import BRITISH_ENGLISH_SPELLINGS
 from sklearn.base import BaseEstimator, TransformerMixin
 
-from reviewkit.text.pieces import cut
-from reviewkit.text.tables import americanize, default_tokenizer
-from reviewkit.text.token_ids import TokenIds, expanded
+from reviewkit.text.token_ids import TokenIds, cut, expanded
 from reviewkit.text.tokenizer import Tokenizer, lower
 
 STOP_WORDS_FILE = Path(__file__).with_name("stop_words.txt")
@@ -20,6 +22,20 @@ STOP_WORDS_FILE = Path(__file__).with_name("stop_words.txt")
 # LIGHT only rewrites, and is what the models read. FULL also throws information away.
 LIGHT = ("markup", "emoji", "contractions", "spelling")
 FULL = (*LIGHT, "punctuation", "lemmas", "stop words")
+
+
+# Chinese and Japanese have no spaces, so each character is a token, and phrases make the words.
+CHARACTERS = {
+    "word": r"[\p{L}\p{N}--\p{Han}--\p{Hiragana}--\p{Katakana}]",
+    "marks": r"\p{M}",
+    "letters": r"\p{L}",
+    "single": r"[\p{L}\p{N}\p{P}\p{S}]",
+}
+# breame would respell these too ("gage", "esthetic", "busses"), but Americans write them so.
+AMERICAN_TOO = (
+    *("aesthetic", "analyses", "axe", "buses", "cancellation", "dialogue", "disc", "epilogue"),
+    *("exorcis", "gaug", "glamour", "monologue", "prologue", "travelogue"),
+)
 
 
 class Cleaner(TransformerMixin, BaseEstimator):
@@ -124,3 +140,28 @@ WORD_STEPS = {
     "lemmas": lemma,
     "stems": stem,
 }
+
+
+@cache
+def default_tokenizer() -> Tokenizer:
+    points = np.arange(sys.maxunicode + 1, dtype="<u4").tobytes()
+    everything = points.decode("utf-32-le", "surrogatepass")
+    return Tokenizer(
+        emoji={
+            symbol.lower(): facts["en"].strip(":").replace("_", " ").lower()
+            for symbol, facts in emoji.EMOJI_DATA.items()
+        },
+        spellings={w: americanize(w) for w in BRITISH_ENGLISH_SPELLINGS if americanize(w) != w},
+        characters={
+            kind: [
+                [run.start(), run.end() - 1]
+                for run in regex.finditer(f"(?V1){pattern}+", everything)
+            ]
+            for kind, pattern in CHARACTERS.items()
+        },
+    )
+
+
+def americanize(word: str) -> str:
+    """The American spelling of a lower-case word, so that "colour" and "color" count as one."""
+    return word if word.startswith(AMERICAN_TOO) else BRITISH_ENGLISH_SPELLINGS.get(word, word)

@@ -10,7 +10,7 @@ from functools import cache
 
 import numpy as np
 
-from reviewkit.text.pieces import rewrite
+from reviewkit.text.token_ids import rewrite
 from reviewkit.text.tokenizer import MARKUP, lower
 
 ENGLISH = "en"

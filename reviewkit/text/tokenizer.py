@@ -10,8 +10,16 @@ from typing import Any
 
 import pyarrow.compute as pc
 
-from reviewkit.text.pieces import Rewrite, arrow, cut, locate, rewrite
-from reviewkit.text.token_ids import TokenIds, Vocabulary, expanded
+from reviewkit.text.token_ids import (
+    Rewrite,
+    TokenIds,
+    Vocabulary,
+    arrow,
+    cut,
+    expanded,
+    locate,
+    rewrite,
+)
 
 # A tag has a name and then only attributes, so "<3" and "size <m but >xs" are not tags.
 TAG = re.compile(r"</?[a-z][a-z0-9]*(?:\s+[a-z-]+=[^<>]*|\s*/?)>", re.IGNORECASE)

@@ -15,9 +15,8 @@ from reviewkit.findings.themes.complaints import read_clauses, with_complaints
 from reviewkit.findings.themes.discovery import words_of_fault
 from reviewkit.findings.themes.file import Theme, read_themes, themes_text
 from reviewkit.findings.themes.likeness import Encoders, terms
-from reviewkit.findings.themes.matching import match
+from reviewkit.findings.themes.matching import candidates, match, worth_reading
 from reviewkit.findings.themes.phrases import commonest
-from reviewkit.findings.themes.screening import candidates, worth_reading
 
 KNOWN_FAULTS = Path(__file__).parents[1] / "known_faults"
 MOTOR = "Complaints that mention “motor”"

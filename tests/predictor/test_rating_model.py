@@ -13,9 +13,9 @@ from sklearn.pipeline import make_pipeline
 from reviewkit import RatingModel
 from reviewkit.evaluation import metrics
 from reviewkit.evaluation.predictions import fit, predict
-from reviewkit.findings.contradictions import contradicted
 from reviewkit.models.softmax import log_softmax
 from reviewkit.predictor import ranges
+from reviewkit.predictor.ranges import contradicted
 from reviewkit.predictor.stack import linear
 
 TRAIN, NEW = made_up_reviews(600), made_up_reviews(3000, seed=1)

@@ -11,9 +11,8 @@ from reviewkit.predictor.stack.phrase_table import PhraseTable
 from reviewkit.predictor.stack.scopes import negated, opening
 from reviewkit.predictor.stack.terms import Terms
 from reviewkit.predictor.stack.training_set import moods, spellings
-from reviewkit.text.cleaning import Cleaner
+from reviewkit.text.cleaning import Cleaner, default_tokenizer
 from reviewkit.text.lexicon import lexicon
-from reviewkit.text.tables import default_tokenizer
 from reviewkit.text.tokenizer import IRREGULAR, NEGATED, WHOLE_WORDS
 
 PARTS = [

@@ -2,8 +2,7 @@ import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from reviewkit.study.run import Run
-from reviewkit.tools.report.conditions import governed
-from reviewkit.tools.report.execution import NotebookError, execute
+from reviewkit.tools.report.execution import NotebookError, execute, governed
 
 
 def tagged(*tags):

@@ -22,8 +22,8 @@ from reviewkit.predictor.encoder.extra import DEFAULT_ENCODER
 from reviewkit.predictor.encoder.frozen import FrozenNetwork
 from reviewkit.predictor.encoder.hub import HubError
 from reviewkit.predictor.encoder.tokens import read
+from reviewkit.text.cleaning import default_tokenizer
 from reviewkit.text.lexicon import lexicon
-from reviewkit.text.tables import default_tokenizer
 
 # "$T$" would be three tokens. These are one, for our tokenizer and for an encoder's.
 TARGET_WORD, TARGET_LETTER = "thetarget", "X"

@@ -13,8 +13,7 @@ from reviewkit.findings.themes.complaints import read_clauses
 from reviewkit.findings.themes.discovery import discover, holds_word, is_true_to_name, word_of
 from reviewkit.findings.themes.file import Theme, bundled, trades
 from reviewkit.findings.themes.likeness import Encoders
-from reviewkit.findings.themes.matching import SURE, match
-from reviewkit.findings.themes.screening import candidates
+from reviewkit.findings.themes.matching import SURE, candidates, match
 
 MOST_THEMES = 25  # A longer list is not read.
 STRAY_TRADE = 0.04  # Of the mentions. A trade with fewer has only drawn near misses.

@@ -1,25 +1,37 @@
-"""The one rule that gives a complaint its themes. It sees only the clause and the themes."""
+"""The one rule that gives a complaint its themes. It sees only the clause and the themes.
 
+A quick look at a clause's words comes first, and spares the encoders about half of their work.
+"""
+
+import re
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cache
 from itertools import compress
 
 import numpy as np
 import pandas as pd
-from scipy.linalg import lu_factor, lu_solve
+from scipy.linalg import lu_factor, lu_solve, solve
+from sklearn.feature_extraction.text import TfidfVectorizer
 
 from reviewkit.data.arrays import Array, in_parts
 from reviewkit.data.progress import stage
-from reviewkit.findings.themes.complaints import COMPLAINT, with_complaints
+from reviewkit.findings.themes.complaints import COMPLAINT, PLAIN_PRAISE, with_complaints
+from reviewkit.findings.themes.discovery import holds_word, word_of
 from reviewkit.findings.themes.file import Theme, bundled
-from reviewkit.findings.themes.likeness import ALIKE, Encoders, Likeness
-from reviewkit.findings.themes.screening import worth_reading
+from reviewkit.findings.themes.likeness import ALIKE, Encoders, Likeness, terms
 
 # Scores. The first is enough for a harsh complaint. Above the second, nearly all matches are right.
 LIKELY, SURE = 0.18, 0.42
 RIDGE = 0.3  # Wordings overlap, so no single one is to be fitted exactly.
 AT_ONCE = 500  # Clauses, so that their likenesses stay in the processor's cache.
 MENTIONS = pd.DataFrame({"row": [0], "theme": [""], "clause": [""], "match": [0.0]})[:0]
+
+
+# The score that a clause needs rises with the stars that the stack counts in it. These keep about
+# 19 of 20 of the mentions that reading every clause would find.
+HARSHEST, NEEDED_IF_MILD = 1.25, 0.26
+AND = re.compile(r"(?i),\s|\s(?:and|&|y|et|und|og)\s")
 
 
 def match(candidates: pd.DataFrame, themes: list[Theme], encoders: Encoders) -> pd.DataFrame:
@@ -133,3 +145,50 @@ def fitted(
         weights = lu_solve(lu_factor(kernel), np.eye(len(themes), dtype=np.float32)[owners])
         encoders.fits[themes, is_foreign] = likeness, weights
     return encoders.fits[themes, is_foreign]
+
+
+def candidates(clauses: pd.DataFrame) -> pd.DataFrame:
+    """A row for the `text` of each doubtful clause, and for each part of an "X and Y".
+
+    `sounds_like_fault` is by a ridge regression from its words to the catalogue's faults.
+    """
+    whole = clauses[clauses["may_complain"]]
+    parts = whole.assign(text=whole["clause"].map(AND.split), is_part=True).explode("text")
+    parts = parts[(parts["text"] != parts["clause"]) & (parts["text"].str.strip() != "")]
+    table = pd.concat([whole.assign(text=whole["clause"], is_part=False), parts], ignore_index=True)
+    tfidf, weights = word_model(tuple(bundled("catalogue")), tuple(bundled("no_fault")))
+    scores = [
+        (tfidf.transform(some) @ weights).max(axis=1) for some in in_parts(table["text"], 10_000)
+    ]
+    needed = np.interp(table["stack_stars"], [HARSHEST, PLAIN_PRAISE], [0, NEEDED_IF_MILD])
+    needed[table["is_part"]] = NEEDED_IF_MILD
+    return table.assign(sounds_like_fault=np.concatenate([[], *scores]) >= needed)
+
+
+def worth_reading(table: pd.DataFrame, themes: Sequence[Theme]) -> pd.DataFrame:
+    """Those of the `candidates` that may have one of these themes.
+
+    Words tell nothing of a clause in another language. Nor do they tell enough of a theme that a
+    user has worded, which may have just one example.
+    """
+    listed = {wording for theme in bundled("catalogue") for wording in theme.wordings}
+    wanted = table["is_foreign"] | table["sounds_like_fault"]
+    for theme in themes:
+        if word_of(theme):
+            wanted |= holds_word(table["text"], theme)
+        elif not listed.issuperset(theme.wordings):
+            return table
+    return table[wanted]
+
+
+@cache
+def word_model(
+    faults: tuple[Theme, ...], others: tuple[Theme, ...]
+) -> tuple[TfidfVectorizer, Array]:
+    """Each term's weight for each fault."""
+    themes, tfidf = faults + others, TfidfVectorizer(analyzer=terms, binary=True, dtype=np.float32)
+    X = tfidf.fit_transform([wording for theme in themes for wording in theme.examples])
+    owners = np.repeat(range(len(themes)), [len(theme.examples) for theme in themes])
+    targets = np.eye(len(themes), len(faults), dtype=np.float32)[owners]
+    kernel = (X @ X.T).toarray() + np.eye(len(owners), dtype=np.float32)
+    return tfidf, X.T @ solve(kernel, targets, assume_a="pos")

@@ -1,5 +1,6 @@
-"""An encoder in PyTorch, to be fine-tuned: how it is opened, where it runs, and its linear head."""
+"""An encoder in PyTorch, to be fine-tuned: how it is opened, where it runs, and how it is saved."""
 
+import json
 import os
 from collections.abc import Sequence
 from pathlib import Path
@@ -7,12 +8,13 @@ from typing import Any, Self
 
 import joblib
 import numpy as np
+import safetensors.torch
 import torch
 import transformers
 from huggingface_hub.utils import disable_progress_bars
 from tokenizers import Tokenizer
 from torch import Tensor, nn
-from transformers import AutoModel
+from transformers import AutoConfig, AutoModel
 
 from reviewkit.data.arrays import Array
 from reviewkit.data.errors import DataError
@@ -20,6 +22,12 @@ from reviewkit.data.progress import stage
 from reviewkit.predictor.encoder.tokens import Ids, of_one_length, prepared, read
 
 PAD_TO = 4  # PyTorch compiles a routine for each shape that it meets, so we keep them few.
+
+
+# Settings that name code to run or to fetch. So may those that start with "_", which also hold
+# the folder that the encoder came from.
+NOT_ARCHITECTURE = {"auto_map", "quantization_config", "attn_implementation", "kernel_config"}
+MOST_LAYERS = 100  # No real encoder has more. A file that claims so would take long to build.
 
 
 class Network(nn.Module):
@@ -139,3 +147,45 @@ def pretrained(name: str, kind: Any, **settings: Any) -> tuple[Any, Any]:
     if len(tokenizer) <= len(tokenizer.all_special_ids):
         raise DataError(f"Cannot open the model {name}: its tokenizer's files are missing.")
     return network.to(device()).eval(), tokenizer
+
+
+def to_files(network: Network) -> dict[str, bytes]:
+    weights = {
+        name: (tensor if name.startswith("head.") else tensor.bfloat16()).cpu().contiguous()
+        for name, tensor in network.state_dict().items()
+    }
+    return {
+        "config.json": json.dumps(architecture(network.body.config.to_dict())).encode(),
+        "tokenizer.json": network.tokenizer.to_str().encode(),
+        "weights.safetensors": safetensors.torch.save(weights),
+    }
+
+
+def from_files(files: dict[str, bytes]) -> Network:
+    """Any fault in the files is a ValueError."""
+    try:
+        weights = safetensors.torch.load(files["weights.safetensors"])
+        config = AutoConfig.for_model(**architecture(json.loads(files["config.json"])))
+        if config.num_hidden_layers > MOST_LAYERS:
+            raise ValueError
+        with torch.device("meta"):  # Takes no memory, whatever size the JSON claims.
+            if body(config).num_parameters() > sum(map(torch.numel, weights.values())):
+                raise ValueError
+        tokenizer = Tokenizer.from_buffer(files["tokenizer.json"])
+        network = Network(body(config), tokenizer, len(weights["head.bias"]))
+        network.load_state_dict(weights)
+    except Exception as error:  # The libraries' own errors have no narrower class in common.
+        raise ValueError from error
+    return network
+
+
+def architecture(config: dict[str, object]) -> dict[str, object]:
+    return {k: v for k, v in config.items() if not k.startswith("_") and k not in NOT_ARCHITECTURE}
+
+
+def body(config: object) -> torch.nn.Module:
+    made = AutoModel.from_config(
+        config, trust_remote_code=False, dtype=precision(), attn_implementation="eager"
+    )
+    made.pooler = None
+    return made

@@ -20,14 +20,14 @@ from reviewkit.data.votes import Target, Votes
 from reviewkit.evaluation.helpfulness import STACK, WITH_STARS, metrics, rmse
 from reviewkit.evaluation.intervals import Scorer
 from reviewkit.evaluation.verdicts import against_baselines, baselines_beaten
-from reviewkit.models.binomial import fit_binomial
+from reviewkit.models.helpfulness_ladder import fit_binomial
 from reviewkit.predictor.helpfulness.scoring import HelpfulnessScorer, TopLayer, bumps
 from reviewkit.predictor.stack.linear import fit_logistic
 from reviewkit.predictor.stack.members import log_ratios
 from reviewkit.predictor.stack.scopes import opening
 from reviewkit.predictor.stack.terms import Terms
 from reviewkit.predictor.stack.training_set import FAMILIES, TrainingSet
-from reviewkit.text.tables import default_tokenizer
+from reviewkit.text.cleaning import default_tokenizer
 
 FEWEST_VOTED = 20  # Four for each fold.
 

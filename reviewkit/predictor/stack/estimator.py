@@ -17,7 +17,7 @@ from reviewkit.predictor.stack.scopes import Scope, opening
 from reviewkit.predictor.stack.scoring import Stack
 from reviewkit.predictor.stack.terms import Terms
 from reviewkit.predictor.stack.training_set import FAMILIES, Family, TrainingSet
-from reviewkit.text.tables import default_tokenizer
+from reviewkit.text.cleaning import default_tokenizer
 
 
 class RatingEstimator(ClassifierMixin, BaseEstimator):

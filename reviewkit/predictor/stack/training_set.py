@@ -16,8 +16,8 @@ from reviewkit.predictor.stack.linear import Design
 from reviewkit.predictor.stack.scopes import NO_FAULT, NO_FAULT_MOOD
 from reviewkit.predictor.stack.terms import Terms, log_lengths, shrink
 from reviewkit.text.bag_of_words import BagOfWords
+from reviewkit.text.cleaning import default_tokenizer
 from reviewkit.text.lexicon import lexicon
-from reviewkit.text.tables import default_tokenizer
 
 # Gives a row for each of the words' columns, and a column for each family.
 Family = Callable[[Terms], csr_matrix]

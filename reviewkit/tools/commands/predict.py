@@ -21,8 +21,8 @@ from reviewkit.data.reading.sources import refusing, unrated_batches
 from reviewkit.data.reading.typed import without_ratings
 from reviewkit.data.table import documents, is_same_scale
 from reviewkit.data.writing import whole_or_nothing
-from reviewkit.findings.contradictions import contradicted
 from reviewkit.predictor.model import OTHER_LANGUAGES, Model
+from reviewkit.predictor.ranges import contradicted
 from reviewkit.tools.commands.spreadsheet import free_name, write_rows
 
 FLAG = "stars_contradict_text"

@@ -21,8 +21,7 @@ from reviewkit.predictor.stack.scoring import PATH, mean_slope
 from reviewkit.predictor.stack.terms import LETTERS
 from reviewkit.predictor.train import rating_part, tested
 from reviewkit.study.study import Study, sample, word_and_bigram_tfidf
-from reviewkit.text.cleaning import stop_words
-from reviewkit.text.tables import default_tokenizer
+from reviewkit.text.cleaning import default_tokenizer, stop_words
 
 MOST_REVIEWS = 20_000  # Naive Bayes and RMLR are trained while the page loads.
 RMLR_PENALTY, RMLR_PASSES = 2e-5, 15  # Fixed, since a search would keep the page waiting.

@@ -1,6 +1,15 @@
-"""Execute notebooks, each in a kernel of its own, side by side, and leave no kernel behind."""
+"""Execute notebooks, each in a kernel of its own, side by side, and leave no kernel behind.
+
+A cell tagged `if:target` stays only if `target` is true in the notebook when the cell's turn comes,
+and one tagged `unless:target` only if it is false. Any expression without a comma will do. Several
+tags must all hold, and are tried in order.
+
+`section-if:target`, on a cell that opens with a heading, decides for that heading's whole section.
+`data:amazon-books` marks a comment on that data set's results, which other runs leave out.
+"""
 
 import os
+import re
 import tempfile
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -15,11 +24,20 @@ import psutil
 from jupyter_client.kernelspec import KernelSpecManager
 from jupyter_client.manager import KernelManager
 from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
+from nbconvert.preprocessors import ExecutePreprocessor
 from nbformat import NotebookNode
 
 from reviewkit.data.progress import LINE, Job, tell
 from reviewkit.study.run import Run
-from reviewkit.tools.report.conditions import Conditional
+
+KINDS = {
+    "if": "bool({})",
+    "unless": "not ({})",
+    "section-if": "bool({})",
+    "data": "study.run.source == {!r}",
+}
+HEADING = re.compile(r"^(#+) ", re.MULTILINE)
+
 
 CELL_SECONDS = 1800  # Far more than any cell needs on the largest sample.
 # A cell that is tagged `slow` runs an encoder, and takes as long as so many others.
@@ -32,6 +50,49 @@ ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_
 KERNEL_BYTES, BYTES_A_CHARACTER = 800_000_000, 40
 # Where a container states its limit, which the system's own figure for free memory ignores.
 LIMIT_FILES = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
+
+
+class Conditional(ExecutePreprocessor):
+    def preprocess(self, nb: NotebookNode, resources: Any = None, km: Any = None) -> Any:
+        self.left_out: set[int] = set()
+        finished = super().preprocess(nb, resources, km)
+        nb.cells = [cell for index, cell in enumerate(nb.cells) if index not in self.left_out]
+        return finished
+
+    def preprocess_cell(self, cell: NotebookNode, resources: Any, index: int) -> Any:
+        if index not in self.left_out and not all(map(self.holds, conditions(cell))):
+            self.left_out.update(governed(self.nb.cells, index))
+        if index in self.left_out:
+            return cell, resources
+        return super().preprocess_cell(cell, resources, index)
+
+    def holds(self, condition: str) -> bool:
+        assert self.kc
+        asked = self.kc.execute("", silent=True, user_expressions={"answer": condition})
+        reply: Any = self.wait_for_reply(asked)
+        answer = reply["content"]["user_expressions"]["answer"]
+        if answer["status"] != "ok":
+            raise CellExecutionError("", answer["ename"], f"{answer['evalue']}, in {condition}")
+        return answer["data"]["text/plain"] == "True"
+
+
+def conditions(cell: NotebookNode) -> list[str]:
+    """As Python expressions."""
+    tags = (tag.partition(":") for tag in cell.metadata.get("tags", []))
+    return [KINDS[kind].format(expression) for kind, _, expression in tags if kind in KINDS]
+
+
+def governed(cells: list[NotebookNode], index: int) -> range:
+    """The cells that go if this one does. A section ends at the next heading that is as high."""
+    if not any(tag.startswith("section-if:") for tag in cells[index].metadata.get("tags", [])):
+        return range(index, index + 1)
+    if not (heading := HEADING.match(cells[index].source)):
+        raise ValueError(f"A section must open with a heading:\n{cells[index].source}")
+    for end, cell in enumerate(cells[index + 1 :], start=index + 1):
+        levels = map(len, HEADING.findall(cell.source))
+        if cell.cell_type == "markdown" and any(level <= len(heading[1]) for level in levels):
+            return range(index, end)
+    return range(index, len(cells))
 
 
 class NotebookError(RuntimeError):
