@@ -36,7 +36,11 @@ def calls() -> pd.DataFrame:
     rows = table("calls").loc["untuned"].query("reviews == 10_000 or call == 'explain'")
     rows = rows[~rows["call"].str.endswith(".fit")]
     cells = rows.assign(cell=worded(rows, "{seconds:.1f} s, {gb:.1f} GB"))
-    cells = cells.set_index(["call", "reviews", "encoder"])["cell"].unstack()[[True, False]]
+    cells = (
+        cells.set_index(["call", "reviews", "encoder"])["cell"]
+        .unstack()
+        .sort_index(axis=1, ascending=False)
+    )
     return cells.set_axis(["the default", "with --fast"], axis=1).reset_index("reviews")
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from pathlib import Path
 
+from reviewkit.data.progress import stage
 from reviewkit.evaluation.sweeps import Sweep, sweep
 from reviewkit.models.helpfulness_ladder import Ladder
 from reviewkit.predictor.encoder.checkpoints import frozen_network
@@ -41,8 +42,12 @@ def record_fine_tuned(study: Study) -> Sweep:
 
 def record(study: Study, name: str, model: EncoderModel, path: Path) -> Sweep:
     """Fit it twice, like every model: on train, and then on train + validation."""
-    study.record(name, chosen := sweep(model, study.features()))
-    save_refitted(study, path)
+    with stage():
+        with stage(0.55):
+            chosen = sweep(model, study.features())
+        with stage(0.4):
+            study.record(name, chosen)
+        save_refitted(study, path)
     return chosen
 
 
