@@ -230,7 +230,9 @@ left = [
     for token in counts["full"].sort_values(ascending=False).index
     if any(t(token) for t in dirt) and token in shared
 ]
-say(f"What gets past full cleaning, most frequent first: {listed(left[:8], quoted=True)}.")
+say(
+    f"Of the tokens that several reviews share, these get past full cleaning: {listed(left[:8], quoted=True)}."
+)
 
 # %% [markdown] tags=["default-data"]
 # The steps do their jobs, and on these reviews only one of the light four has much to do. Expanding

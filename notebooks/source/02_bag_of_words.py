@@ -295,8 +295,8 @@ study.figure("cleaning", plots.intervals(gains(cleaning), title))
 
 # %% [markdown] tags=["default-data"]
 # No step helps, and all of them together clearly hurt. What they remove, such as "!" and the past tense
-# of "I wanted to love it", probably carries opinion. Light cleaning changes nothing here, since these
-# reviews have almost no markup or emoji. We keep it for messier data.
+# of "I wanted to love it", probably carries opinion. Light cleaning leaves the scores as they were,
+# since these reviews have almost no markup or emoji. We keep it for messier data.
 
 # %% [markdown]
 # ## Which way is best?

@@ -204,8 +204,8 @@ show(validation.changes(trees, pruned.predictions).add_prefix("change in "))
 
 # %% [markdown] tags=["default-data"]
 # Happiness earns most of the gain, yet the tree loses only a little without it, because words can
-# stand in for it. The first word that matters is "return": whatever a reviewer says about a dress,
-# sending it back says more. Length is asked about, but the tree does as well without it.
+# stand in for it. The first word that matters is "return": even a happy review that says it is far
+# below the other happy ones. Length is asked about, but the tree does as well without it.
 
 # %% [markdown]
 # ## Does it learn opinions, or product names?
@@ -214,7 +214,7 @@ show(validation.changes(trees, pruned.predictions).add_prefix("change in "))
 # opinion, and the name is useless for any other product.
 #
 # To see this on any data, we **plant** it. We deal real reviews among made-up products, so that some
-# products get better ratings than others, and add its product's name to every second review.
+# products get better ratings than others, and add the product's name to a random half of the reviews.
 
 
 # %%
@@ -312,7 +312,7 @@ study.figure("product_names", figure)
 
 # %% [markdown] tags=["default-data"]
 # Clothing reviews seldom name the product, so there are no names to learn. Film reviews are
-# different. This figure is **recorded**, from the same cells run on Metacritic users' reviews of the
+# different. This figure is **recorded**, from what the same cells find in Metacritic users' reviews of the
 # films of 2012, rated 0 to 10 (`data/README.md` gives the source). The tree learned titles and
 # directors, and takes a review that names Nolan or Tarantino for praise.
 #
@@ -341,8 +341,8 @@ study.figure("classification_trees", figure)
 # tree to get there.
 
 # %% [markdown]
-# Here is the chosen kind of tree again, with its accuracy on its own training reviews. The gap
-# between the two lines is *over-fitting*.
+# Here is the chosen kind of tree again, with its accuracy on its own training reviews. Where the train
+# line climbs above the validation line, the gap is *over-fitting*.
 
 # %%
 from sklearn.base import clone
@@ -418,7 +418,8 @@ figure = plots.sweep(boosted, "n_estimators", title, study.baseline, xlabel="rou
 study.figure("boosting", figure)
 
 # %% [markdown] tags=["default-data"]
-# Each round corrects a little, so boosting is slow to start. At 200 rounds it is still gaining.
+# Each round corrects a little, so accuracy hardly moves in the first few. At 200 rounds it is still
+# gaining.
 
 # %% [markdown]
 # Nobody can read hundreds of trees, but we can ask what they rely on. *Permutation importance*

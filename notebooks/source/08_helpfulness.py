@@ -3,8 +3,9 @@
 #
 # Many sites let readers vote on whether a review helped them. A new review has no votes yet, so a
 # shop that wants to show the best ones first has only the text to go on. Long reviews tend to get
-# better votes, and anybody can count words. So the question is what *reading* adds to that, and how
-# much of the rest is luck. Live scores in this notebook are on the validation reviews.
+# better votes, and anybody can count words. So the question is what *reading* adds to that. Where votes
+# have totals, we can also ask how much of the rest is luck. Live scores in this notebook are on the
+# validation reviews.
 
 # %%
 import numpy as np
@@ -47,8 +48,8 @@ target = study.target  # What this data's votes let us predict. It is None witho
 #
 # A review's *helpful share* is its helpful votes as a percentage of all its votes. That is not a
 # fact about the review, but a poll of a few readers. With no votes the share is unknown, not 0%, and
-# one vote out of one is weaker evidence than 90 out of 100. So we learn from every review that has
-# votes, and give one with $n$ votes the weight
+# one vote out of one is weaker evidence than 90 out of 100. So where votes have totals, we learn from
+# every review that has any, and give one with $n$ votes the weight
 #
 # $$w = \frac{n}{n + 8}$$
 #
@@ -209,8 +210,8 @@ say(contest.verdict(), lead="From the text alone.")
 # %% [markdown] tags=["data:amazon-books"]
 # A correlation of 0.66 looks impressive until you see that length and stars get 0.63 without reading
 # a word. None of the classic models clearly beats that. The stacked model does in RMSE, by about one
-# point, and by more when it too may see the stars. The last table in this notebook is a warning: on
-# the test novels, only the second of those leads holds.
+# point, and by more when it too may see the stars. The last table in this notebook is a warning: on the
+# test novels, the text alone correlates no better than length with stars.
 
 # %% [markdown] tags=["section-if:target.is_share"]
 # ### How much of the rest is luck?
@@ -484,7 +485,8 @@ record_helpfulness(study)
 #
 # ## Exercises
 #
-# To change this lesson and run it, open [its notebook](08_helpfulness.ipynb?download) with
+# To change this lesson and run it on the default data, open [its
+# notebook](08_helpfulness.ipynb?download) with
 # `.venv/bin/jupyter lab`. These exercises need data with votes.
 #
 # 1. In `baseline_rungs`, give "Length with stars" a plain `Ridge(1)`, and run the ladder again. Which

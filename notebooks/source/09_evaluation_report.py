@@ -72,7 +72,7 @@ if not study.is_english:
 # ## Which model, and how sure are we?
 #
 # A *model* is a program that learns from rated reviews, and then rates others from their words
-# alone. We kept some reviews back from every model, and all the scores here come from those *test
+# alone. We kept some reviews back from every model, and the scores in this section come from those *test
 # reviews*. There are two main scores:
 #
 # - **Accuracy** is the share of reviews that get exactly the right rating.

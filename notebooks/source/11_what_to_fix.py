@@ -62,8 +62,9 @@ show(pd.DataFrame(samples, [theme.name for theme in few], ["wordings", "the firs
 #
 # $$k \, (K + \lambda I)^{-1} \, Y$$
 #
-# This is *kernel ridge regression*. A score is near 1 for a theme's own wordings, and near 0 for a
-# clause that is unlike them all. A theme's name counts as one of its wordings, and $\lambda$ is 0.3.
+# This is *kernel ridge regression*. A score is near 1 for a theme's own wordings, and lower for other
+# clauses. One that names no fault should score highest under “Mere verdicts”. A theme's name counts as
+# one of its wordings, and $\lambda$ is 0.3.
 
 # %% tags=["if:found.has_encoder"]
 encoders = Encoders(with_encoders())
@@ -126,8 +127,8 @@ show(recorded("brief.audit"))
 #
 # *Recorded.* CrowdFlower's contributors gave a reason to each of 9,178 complaints tweeted at
 # airlines. Some tweets say which reason each theme stands for, and others are scored, by the mean F1
-# over seven reasons. The peer is scikit-learn's NMF. More themes make this score easier, and the
-# brief harder to read.
+# over seven reasons. The peer is scikit-learn's NMF. The number of themes can move this score, so NMF
+# is tried with fewer than ours and with more.
 
 # %%
 show(recorded("brief.labels"))
