@@ -77,12 +77,5 @@ def votes() -> pd.DataFrame:
     return cells.unstack(sort=False).rename(columns="{:.0%} seen".format).rename_axis(columns=None)
 
 
-def speed() -> pd.DataFrame:
-    rows = table("brief_speed")
-    seconds = rows[["seconds", "cpu_seconds"]].round().astype(int)
-    shown = [rows["reviews"], seconds, rows["gb"].map("{:.1f}".format)]
-    return pd.concat(shown, axis=1).set_axis(["reviews", "seconds", "CPU seconds", "GB"], axis=1)
-
-
 def tally(hits: pd.Series) -> str:
     return f"{hits.sum()} of {len(hits)}"

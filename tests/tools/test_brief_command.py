@@ -218,3 +218,11 @@ def test_a_change_that_comes_from_the_mix_of_products_is_told_as_such(brief, tmp
         "the rating fell" in page(tmp_path).text
         and "other products were" not in page(tmp_path).text
     )
+
+
+def test_a_scale_that_changed_is_told_and_is_no_rise(brief, tmp_path):
+    table = shop(400)[["text", "rating", "date"]]
+    table.loc[table["date"] >= "2024-10", "rating"] *= 2
+    brief(table)
+    assert "scale changed in about October 2024" in page(tmp_path).text
+    assert "rating rose" not in page(tmp_path).text
