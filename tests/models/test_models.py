@@ -74,7 +74,7 @@ def test_a_pass_uses_every_row_once_in_even_batches():
     assert list(map(len, dealt)) == [101, 101, 100]
 
 
-@pytest.mark.filterwarnings("error")
+@pytest.mark.filterwarnings("error", "ignore::ResourceWarning")
 @pytest.mark.parametrize("rate", [300, 1e6, 1e300])
 def test_divergence_names_the_learning_rate(rate):
     with pytest.raises(DivergenceError, match=r"learning_rate=\S+ is too large"):

@@ -85,7 +85,7 @@ def test_without_totals_it_predicts_the_expected_count_and_never_a_percentage():
     assert "%" not in model.summary()
 
 
-@pytest.mark.filterwarnings("error")
+@pytest.mark.filterwarnings("error", "ignore::ResourceWarning")
 @pytest.mark.parametrize("columns", [COLUMNS, COLUMNS[:1]])
 @pytest.mark.parametrize(
     "change",

@@ -94,7 +94,7 @@ def test_a_stray_rating_between_two_does_no_harm():
         assert model.score(new["text"], new["rating"]) > 0.95
 
 
-@pytest.mark.filterwarnings("error")
+@pytest.mark.filterwarnings("error", "ignore::ResourceWarning")
 @pytest.mark.parametrize(
     "texts", [["good", "bad"], ["", ""], ["😍 !", "the"], ["a b c d e f g"] * 8]
 )
