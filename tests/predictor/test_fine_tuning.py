@@ -53,7 +53,7 @@ def test_a_trained_file_serves_every_command_without_the_encoders_folder(tiny, p
     folder = shutil.copytree(tiny, tmp_path / "private name")
     output = run("train", source := parquet(rows), "--out", path, "--encoder", folder)
     shutil.rmtree(folder)
-    assert re.search(r"Step 10 of \d+: \d+ min \d+ s left", output)
+    assert re.search(r"takes \d+ steps, with about \d+ s left", output)
     assert b"private name" not in path.read_bytes()
     assert load_model(path).held_out["range_coverage"] > 0.8
     assert re.search("Pushed down +'awful'", run("explain", path, "The lamp: awful, okay."))

@@ -9,7 +9,7 @@ import torch
 from torch import nn
 
 from reviewkit.data.arrays import Array, in_parts
-from reviewkit.data.progress import Job, tell
+from reviewkit.data.progress import Job, duration, tell
 from reviewkit.predictor.encoder.network import Network, description, device
 
 # A wider encoder needs a lower learning rate, and fewer rows read in all its passes.
@@ -120,7 +120,7 @@ class Clock:
     def __init__(self, most: int, deadline: float, spare_steps: float) -> None:
         self.most, self.deadline, self.spare_steps = most, deadline, spare_steps
         self.step, self.steps = 0, most
-        self.job = Job()
+        self.job = Job(started=time.monotonic())
         tell(f"Fine-tuning on {description()}")
 
     def tick(self) -> bool:
@@ -131,5 +131,8 @@ class Clock:
         if self.step >= STEPS_TO_TIME or allowed <= 0:
             affordable = int(min(allowed / pace - self.spare_steps, self.most))
             self.steps = min(self.most, self.step + max(affordable, 0))
+        if self.step == STEPS_TO_TIME:
+            left = (self.steps - self.step + self.spare_steps) * pace
+            tell(f"Fine-tuning takes {self.steps:,} steps, with about {duration(left)} left")
         self.job.reach(self.step / (self.steps + self.spare_steps))
         return self.step < self.steps
