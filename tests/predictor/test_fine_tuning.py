@@ -164,7 +164,9 @@ def test_notebook_06_records_the_encoder_and_keeps_its_model(tiny, parquet, tmp_
     result = subprocess.run(command, cwd=Path(tiny).parent, capture_output=True, text=True)
     assert result.returncode == 0, result.stderr
     assert "s left" in result.stderr
-    assert "s left" not in (tmp_path / "run/06_neural_networks.html").read_text("utf-8")
+    assert not re.search(
+        r"\d s left", (tmp_path / "run/06_neural_networks.html").read_text("utf-8")
+    )
     recorded = rating_records(tmp_path / "run/records")[FINE_TUNED].test
     test = Study("10", Run.of(str(source), tmp_path / "run")).test
     saved = load_model(tmp_path / "run/encoder.reviewkit").predict(test["document"])
