@@ -13,27 +13,8 @@ import pandas as pd
 
 from reviewkit import EncoderModel, RatingModel, plots
 from reviewkit.evaluation import Predictions, fit, from_probabilities, metrics, predict, sweep
-from reviewkit.predictor import (
-    JOINED,
-    MEMBERS,
-    STACKED,
-    contradicted,
-    moods,
-    opening,
-    spellings,
-    thresholds,
-)
-from reviewkit.study import (
-    BASELINE,
-    Study,
-    excerpts,
-    meaning,
-    record_joined,
-    recorded,
-    sample,
-    say,
-    show,
-)
+from reviewkit.predictor import JOINED, MEMBERS, STACKED, contradicted, moods, opening, spellings, thresholds  # fmt: skip
+from reviewkit.study import BASELINE, Study, excerpts, meaning, record_joined, recorded, sample, say, show  # fmt: skip
 from reviewkit.text import BagOfWords, Cleaner
 
 study = Study("07")

@@ -117,7 +117,8 @@ else:
 # ### Are the names true?
 #
 # *Recorded.* A language model that saw no scores read 20 mentions of each of six files' top five
-# themes, and 40 unhappy reviews of each, so these figures are model-labelled.
+# themes, and 40 unhappy reviews of each, so these figures are model-labelled. For them the
+# encoders read every doubtful clause, without the quick count of words.
 
 # %%
 show(recorded("brief.audit"))

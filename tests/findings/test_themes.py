@@ -65,7 +65,7 @@ def test_a_rare_fault_keeps_its_place_if_it_is_grave_or_sits_on_one_product(
     names = [
         theme.name for theme in finding.choose(clauses, candidates(clauses), reviews, hearing(1))
     ]
-    assert names == ["Leaks", "Battery life", MOTOR, "Skin reaction", "Leaking roof"]
+    assert names == ["Skin reaction", "Leaks", "Battery life", MOTOR, "Leaking roof"]
 
 
 def test_a_word_of_fault_is_no_brand_and_no_verdict(small_catalogue):

@@ -70,8 +70,8 @@ def choose(
 ) -> list[Theme]:
     """`table` has the `candidates` among the clauses. The unhappy reviews count most.
 
-    Three fifths of the places go to the commonest. Then come the grave faults, and up to a fifth
-    that are one product's own, since both may be rare.
+    Every grave fault gets a place, however rare. Three fifths of the places go to the commonest,
+    and up to a fifth to those that are one product's own.
     """
     catalogue = bundled("catalogue")
     with stage(0.85):
@@ -81,20 +81,19 @@ def choose(
         is_left = ~table["clause"].isin(mentions["clause"])
         has_word = np.any([holds_word(table["text"], theme) for theme in discovered], axis=0)
         mentions = pd.concat([mentions, match(table[is_left & has_word], discovered, encoders)])
-    candidates = {theme.name: theme for theme in catalogue + discovered}
+    named = {theme.name: theme for theme in catalogue + discovered}
 
-    has = marks(mentions, present(mentions, candidates), reviews.index)
+    has = marks(mentions, present(mentions, named), reviews.index)
     unhappiness = has.T @ (1 - reviews["scaled_rating"])
     ranked = unhappiness.sort_values(ascending=False, kind="stable").index.tolist()
     strays = of_other_trades(has)
     usual = [name for name in ranked if name not in strays]
     common = usual[: MOST_THEMES * 3 // 5]
     spare = [name for name in ranked if name not in common]
-    grave = [name for name in spare if candidates[name].is_grave]
+    grave = [name for name in ranked if named[name].is_grave]
     peculiar = dict.fromkeys(product_alerts(reviews, has[spare])["theme"])
-    rare = grave + list(peculiar)[: MOST_THEMES // 5]
-    chosen = [candidates[name] for name in dict.fromkeys(common + rare + usual)][:MOST_THEMES]
-    return chosen
+    names = dict.fromkeys(grave + common + list(peculiar)[: MOST_THEMES // 5] + usual)
+    return [named[name] for name in names][:MOST_THEMES]
 
 
 def of_other_trades(has: pd.DataFrame) -> set[str]:
@@ -104,7 +103,7 @@ def of_other_trades(has: pd.DataFrame) -> set[str]:
     return {name for names in rare for name in names}
 
 
-def present(mentions: pd.DataFrame, candidates: dict[str, Theme]) -> list[str]:
+def present(mentions: pd.DataFrame, named: dict[str, Theme]) -> list[str]:
     """Those of which several reviews speak, and a quarter of them surely.
 
     A fault of another trade gathers only near misses.
@@ -112,8 +111,8 @@ def present(mentions: pd.DataFrame, candidates: dict[str, Theme]) -> list[str]:
     found = []
     for name, best in mentions.groupby(["theme", "row"])["match"].max().groupby("theme"):
         sure = (best >= SURE).sum()
-        if name in candidates and sure >= len(best) / 4:
-            is_grave = candidates[name].is_grave and sure >= FEWEST_GRAVE
+        if name in named and sure >= len(best) / 4:
+            is_grave = named[name].is_grave and sure >= FEWEST_GRAVE
             if is_grave or len(best) >= FEWEST_MENTIONS:
                 found.append(name)
     return found
